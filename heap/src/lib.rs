@@ -1,0 +1,1 @@
+//! Internal to Caroni: the garbage-collected heap.

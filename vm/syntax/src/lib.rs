@@ -1,0 +1,1 @@
+//! Internal to Caroni: the scanner and parser.
