@@ -12,4 +12,4 @@ pub const MAX_INSTRUCTIONS: usize = 1 << 19;
 
 /// Ranges and characters handled while building the classes of one pattern. A few units of pattern
 /// (`\p{L}`) can stand for hundreds of ranges, so its length alone is too loose a bound.
-pub const MAX_CLASS_WORK: usize = 1 << 23;
+pub const MAX_CLASS_WORK: usize = 1 << 22;

@@ -46,7 +46,8 @@ fn long_scans_pause_and_survive_a_move() {
 #[test]
 fn matches_are_found_across_the_seams_of_a_scan() {
     for offset in (1 << 14) - 4..(1 << 14) + 2 {
-        for (pattern, needle) in [("xyz", "xyz"), ("[😀😁]+", "😀😁")] {
+        for (pattern, needle) in [("xyz", "xyz"), (r"\w{1,3}yz", "abcyz"), ("[😀😁]+", "😀😁")]
+        {
             let text = units(&(" ".repeat(offset) + needle));
             assert_eq!(
                 find(&compile(pattern, "u"), &text, 0),

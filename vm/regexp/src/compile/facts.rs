@@ -1,18 +1,21 @@
 //! What holds for every match of a node.
 
-use crate::syntax::tree::{Assertion, Node, Tree};
+use crate::syntax::tree::{Assertion, Node, NodeId, Tree, UNBOUNDED};
 
 #[derive(Clone, Copy, Default)]
 pub struct Facts {
     /// A lower bound on the code units it consumes.
     pub min_length: u32,
-    /// False if it never consumes any.
-    pub may_consume: bool,
+    /// An upper bound on the same, or [`UNBOUNDED`].
+    pub max_length: u32,
     /// Matched forwards, it succeeds only at the start of the input.
     pub anchored: bool,
 }
 
 impl Facts {
+    const ONE_CHARACTER: Self = Self { min_length: 1, max_length: 2, anchored: false };
+    const ANY_TEXT: Self = Self { min_length: 0, max_length: UNBOUNDED, anchored: false };
+
     /// Indexed like the tree's nodes.
     pub fn of_each_node(tree: &Tree) -> Vec<Self> {
         let mut facts = Vec::with_capacity(tree.nodes.len());
@@ -23,15 +26,14 @@ impl Facts {
     }
 
     fn of(node: &Node, earlier: &[Self]) -> Self {
-        let combine = |children: &[usize], operation: fn(Self, Self) -> Self| {
+        let combine = |children: &[NodeId], operation: fn(Self, Self) -> Self| {
             children.iter().map(|&child| earlier[child]).reduce(operation).unwrap_or_default()
         };
         match *node {
-            Node::Character { .. } | Node::Dot { .. } => Self::consuming(1),
-            Node::Class { may_contain_strings, .. } => {
-                Self::consuming((!may_contain_strings).into())
-            }
-            Node::BackReference { .. } | Node::NamedReference { .. } => Self::consuming(0),
+            Node::Class { may_contain_strings: true, .. }
+            | Node::BackReference { .. }
+            | Node::NamedReference { .. } => Self::ANY_TEXT,
+            Node::Character { .. } | Node::Dot { .. } | Node::Class { .. } => Self::ONE_CHARACTER,
             Node::Assertion(assertion) => {
                 Self { anchored: assertion == Assertion::InputStart, ..Self::default() }
             }
@@ -41,20 +43,16 @@ impl Facts {
             Node::Alternation(ref alternatives) => combine(alternatives, Self::or),
             Node::Repeat { quantifier, body, .. } => Self {
                 min_length: earlier[body].min_length.saturating_mul(quantifier.min),
-                may_consume: earlier[body].may_consume && quantifier.max > 0,
+                max_length: earlier[body].max_length.saturating_mul(quantifier.max),
                 anchored: earlier[body].anchored && quantifier.min > 0,
             },
         }
     }
 
-    fn consuming(min_length: u32) -> Self {
-        Self { min_length, may_consume: true, anchored: false }
-    }
-
     fn then(self, next: Self) -> Self {
         Self {
             min_length: self.min_length.saturating_add(next.min_length),
-            may_consume: self.may_consume || next.may_consume,
+            max_length: self.max_length.saturating_add(next.max_length),
             anchored: self.anchored || next.anchored,
         }
     }
@@ -62,7 +60,7 @@ impl Facts {
     fn or(self, other: Self) -> Self {
         Self {
             min_length: self.min_length.min(other.min_length),
-            may_consume: self.may_consume || other.may_consume,
+            max_length: self.max_length.max(other.max_length),
             anchored: self.anchored && other.anchored,
         }
     }

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use super::assembler::{Assembler, Assembly, FAILURE, Label};
 use super::facts::Facts;
 use super::sets::SetBuilder;
+use crate::limits::MAX_INSTRUCTIONS;
 use crate::program::StringSet;
 use crate::program::instruction::{Instruction, Register};
 use crate::syntax::tree::{Direction, Node, NodeId, Tree};
@@ -44,7 +45,7 @@ pub fn generate(tree: &Tree, facts: &[Facts], flags: Flags) -> Result<Assembly, 
             .collect(),
         sets: SetBuilder::new(flags),
         assembler: Assembler::new(tree.capture_count, flags.either_unicode()),
-        agenda: vec![Emit(Instruction::Match), Expand(tree.nodes.len() - 1, Direction::Forward)],
+        agenda: vec![Emit(Instruction::Match), Expand(tree.root(), Direction::Forward)],
     };
     while let Some(task) = generator.agenda.pop() {
         match task {
@@ -101,6 +102,10 @@ impl Generator<'_> {
                     Direction::Forward => self.plan(terms),
                     Direction::Backward => self.plan(terms.rev()),
                 }
+            }
+            // Each alternative takes two instructions. Refusing now keeps the agenda small.
+            Node::Alternation(ref alternatives) if alternatives.len() > MAX_INSTRUCTIONS / 2 => {
+                return Err(Reason::TooLarge);
             }
             Node::Alternation(ref alternatives) => self.alternation(alternatives, direction),
             Node::Capture { index, body } => self.capture(index, body, direction),

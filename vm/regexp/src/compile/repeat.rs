@@ -17,7 +17,7 @@ impl Generator<'_> {
         captures: Range<u16>,
         direction: Direction,
     ) -> Result<(), Reason> {
-        if !self.facts[body].may_consume {
+        if self.facts[body].max_length == 0 {
             // Optional iterations would all be rejected as empty, and required ones are all alike.
             quantifier.min = quantifier.min.min(1);
             quantifier.max = quantifier.min;

@@ -4,7 +4,7 @@
 //! under equivalence instead, before it is complemented or combined, which comes to the same and
 //! leaves nothing to do while matching.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::mem;
 
 use crate::limits::MAX_CLASS_WORK;
@@ -24,16 +24,19 @@ pub struct Members {
     pending: Vec<(u32, u32)>,
 }
 
+/// A property's single code points, and its longer strings.
+type PropertyMembers = (CharSet, Vec<Box<[u32]>>);
+
 pub struct SetBuilder {
     flags: Flags,
     work_left: usize,
     /// Finding a property's members can take a walk over all of Unicode.
-    properties: Vec<(Property, CharSet)>,
+    properties: HashMap<Property, PropertyMembers>,
 }
 
 impl SetBuilder {
     pub fn new(flags: Flags) -> Self {
-        Self { flags, work_left: MAX_CLASS_WORK, properties: Vec::new() }
+        Self { flags, work_left: MAX_CLASS_WORK, properties: HashMap::new() }
     }
 
     pub fn character(&mut self, value: u32, ignore_case: bool) -> Result<CharSet, Reason> {
@@ -104,10 +107,10 @@ impl SetBuilder {
             NamedSet::Space => CharSet::new(unicode::SPACES),
             NamedSet::Word => self.close(CharSet::new(unicode::WORD_CHARACTERS), ignore_case)?,
             NamedSet::Property(property) => {
-                for string in property.strings() {
+                let (mut set, strings) = self.property(property);
+                for string in strings {
                     self.add_string(members, string, ignore_case)?;
                 }
-                let mut set = self.property(property);
                 // With `u`, `\P` complements before it folds case. With `v`, it does so after.
                 if !self.flags.unicode_sets() && mem::take(&mut negated) {
                     set = set.complement();
@@ -121,13 +124,13 @@ impl SetBuilder {
         Ok(())
     }
 
-    fn property(&mut self, property: &Property) -> CharSet {
-        if let Some((_, set)) = self.properties.iter().find(|(known, _)| known == property) {
-            return set.clone();
+    fn property(&mut self, property: &Property) -> PropertyMembers {
+        if let Some(members) = self.properties.get(property) {
+            return members.clone();
         }
-        let set = property.code_points();
-        self.properties.push((property.clone(), set.clone()));
-        set
+        let members = (property.code_points(), property.strings());
+        self.properties.insert(property.clone(), members.clone());
+        members
     }
 
     /// Merges the pending ranges, and pays for one pass over the members.

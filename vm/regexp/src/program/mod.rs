@@ -8,7 +8,7 @@ mod string_set;
 
 pub use class::Class;
 pub use filter::Filter;
-pub use search::Search;
+pub use search::{Landmark, Search};
 pub use string_set::StringSet;
 
 use crate::unicode::CaseFolding;

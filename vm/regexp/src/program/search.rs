@@ -6,8 +6,8 @@ use super::filter::{FewBytes, Filter};
 use super::instruction::ClassId;
 use crate::input::{Input, Unit};
 
-/// More of a prefix would rarely reject more.
-const MAX_PREFIX_LENGTH: usize = 32;
+/// More of a landmark would rarely reject more.
+const MAX_LANDMARK_LENGTH: usize = 32;
 
 /// What is known of every match.
 #[derive(Debug)]
@@ -21,56 +21,86 @@ pub struct Search {
     /// which keeps patterns like `\w+@` linear.
     pub leading_run: Option<ClassId>,
     first: Filter,
-    first_bytes: Option<FewBytes>,
-    first_units: Option<[u16; 3]>,
-    latin1_prefix: Option<Box<memmem::Finder<'static>>>,
+    strategy: Strategy,
+}
+
+/// Text that every match contains, beginning at most `max_offset` code units into it.
+#[derive(Default)]
+pub struct Landmark {
+    pub units: Vec<u16>,
+    pub max_offset: usize,
+}
+
+#[derive(Debug)]
+enum Strategy {
+    /// Test each code unit with the filter.
+    Filter,
+    /// The filter admits few bytes, and perhaps no other code units.
+    Few { bytes: FewBytes, units: Option<[u16; 3]> },
+    /// Look for a landmark, which has no finder if Latin-1 cannot hold it.
+    Landmark { units: Box<[u16]>, finder: Option<Box<memmem::Finder<'static>>>, max_offset: usize },
 }
 
 impl Search {
-    /// For matches that `first` admits and that begin with `prefix`.
-    pub fn new(first: Filter, prefix: &[u16]) -> Self {
-        let first_bytes = first.few_bytes();
-        let first_units = match prefix.first() {
-            Some(&unit) => Some([unit; 3]),
-            None => first_bytes.filter(|_| !first.admits_wide()).and_then(FewBytes::widen),
+    /// For matches whose beginning `first` admits.
+    pub fn new(first: Filter, landmark: Option<Landmark>) -> Self {
+        let strategy = match (landmark, first.few_bytes()) {
+            (Some(Landmark { mut units, max_offset }), _) => {
+                units.truncate(MAX_LANDMARK_LENGTH);
+                let bytes: Option<Vec<u8>> =
+                    units.iter().map(|&unit| unit.try_into().ok()).collect();
+                let finder = bytes.map(|bytes| Box::new(memmem::Finder::new(&bytes).into_owned()));
+                Strategy::Landmark { units: units.into(), finder, max_offset }
+            }
+            (None, Some(bytes)) => {
+                Strategy::Few { bytes, units: bytes.widen().filter(|_| !first.admits_wide()) }
+            }
+            (None, None) => Strategy::Filter,
         };
-        let bytes: Vec<u8> =
-            prefix.iter().take(MAX_PREFIX_LENGTH).map_while(|&unit| unit.try_into().ok()).collect();
-        let latin1_prefix =
-            (bytes.len() > 1).then(|| Box::new(memmem::Finder::new(&bytes).into_owned()));
-        Self {
-            anchored: false,
-            min_length: 0,
-            leading_run: None,
-            first,
-            first_bytes,
-            first_units,
-            latin1_prefix,
-        }
+        Self { anchored: false, min_length: 0, leading_run: None, first, strategy }
     }
 
-    /// The first position in `start..limit` at which a match could begin.
+    /// A position from `start` to `limit` before which no match begins, or `None` if none begins
+    /// before `limit`. Reads little beyond `limit`.
     #[inline]
     pub fn find<U: Unit>(&self, input: &[U], start: usize, limit: usize) -> Option<usize> {
-        let offset = match (U::classify(input), self) {
-            (Input::Latin1(bytes), Self { latin1_prefix: Some(finder), .. }) => {
-                finder.find(&bytes[start..bytes.len().min(limit + finder.needle().len() - 1)])
+        let window = &input[start..limit];
+        let offset = match (&self.strategy, U::classify(window)) {
+            (Strategy::Landmark { units, finder, max_offset }, _) => {
+                let end = input.len().min(limit + max_offset + units.len() - 1);
+                let found = match U::classify(&input[start..end]) {
+                    Input::Latin1(text) => finder.as_ref()?.find(text),
+                    Input::Utf16(text) => find_text(text, units),
+                };
+                found.map(|offset| offset.saturating_sub(*max_offset))
             }
-            (Input::Latin1(bytes), Self { first_bytes: Some(few), .. }) => {
-                few.find(&bytes[start..limit])
+            (Strategy::Few { bytes, .. }, Input::Latin1(text)) => bytes.find(text),
+            (Strategy::Few { units: Some(units), .. }, Input::Utf16(text)) => {
+                find_units(text, *units)
             }
-            (Input::Utf16(units), Self { first_units: Some(few), .. }) => {
-                find_units(&units[start..limit], *few)
-            }
-            _ => input[start..limit].iter().position(|&unit| self.first.admits(unit.into())),
+            _ => window.iter().position(|&unit| self.first.admits(unit.into())),
         };
         offset.map(|offset| start + offset)
     }
 
     pub fn heap_size(&self) -> usize {
-        self.latin1_prefix
-            .as_deref()
-            .map_or(0, |finder| size_of_val(finder) + finder.needle().len())
+        let Strategy::Landmark { units, finder, .. } = &self.strategy else {
+            return 0;
+        };
+        size_of_val(&**units)
+            + finder.as_deref().map_or(0, |finder| size_of_val(finder) + units.len())
+    }
+}
+
+/// `memmem` for UTF-16 and a short `needle` that is not empty.
+fn find_text(text: &[u16], needle: &[u16]) -> Option<usize> {
+    let mut start = 0;
+    loop {
+        start += find_units(&text[start..], [needle[0]; 3])?;
+        if text.get(start..start + needle.len())?.iter().eq(needle) {
+            return Some(start);
+        }
+        start += 1;
     }
 }
 

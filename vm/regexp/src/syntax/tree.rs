@@ -18,6 +18,12 @@ pub struct Tree {
     pub group_names: Vec<GroupName>,
 }
 
+impl Tree {
+    pub fn root(&self) -> NodeId {
+        self.nodes.len() - 1
+    }
+}
+
 /// A name and the groups that bear it, of which at most one takes part in any match.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GroupName {

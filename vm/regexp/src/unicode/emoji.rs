@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use icu_properties::EmojiSetData;
 use icu_properties::props::BasicEmoji;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum EmojiProperty {
     Basic,
     Keycap,

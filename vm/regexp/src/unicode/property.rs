@@ -13,13 +13,14 @@ use super::emoji::EmojiProperty;
 use crate::utf16::MAX_CODE_POINT;
 
 /// A property that is known to exist. Its members are looked up only on request.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Property {
     Any,
     Ascii,
     /// One of ICU4X's binary properties, by name.
     Binary(Box<str>),
-    Category(GeneralCategoryGroup),
+    /// The bits of a [`GeneralCategoryGroup`].
+    Category(u32),
     Script(Script),
     ScriptExtensions(Script),
     /// The properties of strings, all of which concern emoji.
@@ -49,9 +50,9 @@ impl Property {
                 let set = CodePointSetData::new_for_ecma262(name.as_bytes());
                 collect(set.expect("the name was checked").iter_ranges())
             }
-            Self::Category(group) => {
-                collect(CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group))
-            }
+            Self::Category(group) => collect(
+                CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group.into()),
+            ),
             Self::Script(script) => {
                 collect(CodePointMapData::<Script>::new().iter_ranges_for_value(script))
             }
@@ -76,7 +77,9 @@ fn collect(ranges: impl Iterator<Item = RangeInclusive<u32>>) -> CharSet {
 }
 
 fn category(name: &str) -> Option<Property> {
-    PropertyParser::<GeneralCategoryGroup>::new().get_strict(name).map(Property::Category)
+    PropertyParser::<GeneralCategoryGroup>::new()
+        .get_strict(name)
+        .map(|group| Property::Category(group.into()))
 }
 
 fn script(name: &str) -> Option<Script> {
@@ -91,7 +94,9 @@ fn binary(name: &str) -> Option<Property> {
     match name {
         "Any" => Some(Property::Any),
         "ASCII" => Some(Property::Ascii),
-        "Assigned" => Some(Property::Category(GeneralCategoryGroup::Unassigned.complement())),
+        "Assigned" => {
+            Some(Property::Category(GeneralCategoryGroup::Unassigned.complement().into()))
+        }
         // ICU4X knows only the first two names of a property.
         "space" => binary("White_Space"),
         _ => CodePointSetData::new_for_ecma262(name.as_bytes())
