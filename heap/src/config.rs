@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::os;
+
 /// The settings of one heap. Sizes are in bytes.
 #[derive(Clone)]
 pub struct Config {
@@ -29,7 +31,7 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         Self {
-            max_old_space: 4 << 30,
+            max_old_space: os::physical_memory().map_or(usize::MAX, |all| all / 2).min(4 << 30),
             max_semi_space: None,
             min_semi_space: None,
             helper_threads: None,

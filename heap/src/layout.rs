@@ -60,6 +60,12 @@ struct Field {
     width: u32,
 }
 
+impl Field {
+    const fn mask(self) -> u64 {
+        ((1 << self.width) - 1) << self.shift
+    }
+}
+
 // The first two fields repeat what the others imply, so that sizing takes no branch.
 const TAIL_OFFSET: Field = Field { shift: 0, width: 16 };
 const ELEMENT_SIZE: Field = Field { shift: 16, width: 8 };
@@ -176,8 +182,20 @@ impl Layout {
     }
 
     /// Whether any slot or shape word follows the raw bytes.
+    #[inline(always)]
     pub(crate) const fn has_slots(self) -> bool {
-        self.strong_count() + self.weak_count() != 0 || self.get(TAIL) >= Tail::Strong as usize
+        self.0 & (STRONG_WORDS.mask() | WEAK_WORDS.mask()) != 0 || self.has_slot_tail()
+    }
+
+    /// Whether there is a tail that is not raw.
+    #[inline(always)]
+    pub(crate) const fn has_slot_tail(self) -> bool {
+        self.get(TAIL) >= Tail::Strong as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn has_caches(self) -> bool {
+        self.get(TAIL) == Tail::Caches as usize
     }
 
     /// Whether every slot is aligned and `aux` has one meaning.
@@ -197,9 +215,8 @@ impl Layout {
     }
 
     const fn put(self, field: Field, value: usize) -> Self {
-        let mask = (1 << field.width) - 1;
-        assert!(value as u64 <= mask, "a layout's field is out of range");
-        Self(self.0 & !(mask << field.shift) | (value as u64) << field.shift)
+        assert!(value >> field.width == 0, "a layout's field is out of range");
+        Self(self.0 & !field.mask() | (value as u64) << field.shift)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use crate::{HandleStack, Persistents};
+
 /// The VM's roots: its stacks, registers and tables. The heap traces its own handles.
 ///
 /// Neither method may call into the heap, except to ask about an address.
@@ -18,4 +20,22 @@ pub trait Roots {
 /// No roots beyond the heap's handles.
 impl Roots for () {
     fn visit(&self, _: &mut dyn FnMut(&Cell<u64>)) {}
+}
+
+/// All the roots: the VM's and the heap's own.
+pub(crate) struct RootSet<'a> {
+    pub(crate) vm: &'a dyn Roots,
+    pub(crate) handles: &'a HandleStack,
+    pub(crate) persistents: &'a Persistents,
+    /// The shape of the object that is being allocated, or 0.
+    pub(crate) pending_shape: Cell<u64>,
+}
+
+impl RootSet<'_> {
+    pub(crate) fn for_each(&self, visitor: &mut dyn FnMut(&Cell<u64>)) {
+        self.vm.visit(visitor);
+        self.handles.for_each(&mut *visitor);
+        self.persistents.for_each(&mut *visitor);
+        visitor(&self.pending_shape);
+    }
 }

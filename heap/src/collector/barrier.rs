@@ -1,0 +1,79 @@
+//! The write barrier's slow paths. The host is old, and the store has been made.
+//!
+//! A young value's slot is remembered. While marking, a slot with an old value is visited just as
+//! the marker would visit it, so a weak slot stays weak, and one that refers to an evacuation
+//! candidate is recorded.
+
+use std::ops::Range;
+
+use super::Collector;
+use crate::mark::Marker;
+use crate::memory::Offset;
+
+impl Collector {
+    /// `word` is a slot of `host`, or its header if `target` has become its storage.
+    #[inline]
+    pub(crate) fn record_store(&mut self, host: Offset, word: Offset, target: Offset) {
+        let memory = self.shared.old.memory();
+        if memory.is_young(target) {
+            self.remember(word, word == host);
+        } else if self.is_marking()
+            && (!memory.marks.get(target) || memory.page_of(target).candidate().is_some())
+        {
+            self.mark_for_barrier(|marker| match word == host {
+                true => marker.visit_storage(host, target),
+                false => _ = marker.scan_slots(marker.object(host), word..word + 1),
+            });
+        }
+    }
+
+    pub(crate) fn record_range(&mut self, host: Offset, slots: Range<Offset>) {
+        let (memory, remembered) = (self.shared.old.memory(), &mut self.remembered);
+        let host = memory.object(host);
+        host.for_each_reference(slots.clone(), |slot| {
+            if memory.referent_in(memory.load(slot), 1..memory.nursery_end).is_some() {
+                remembered.insert(slot, false);
+            }
+        });
+        if self.is_marking() && !slots.is_empty() {
+            self.mark_for_barrier(|marker| _ = marker.scan_slots(host, slots));
+        }
+        if self.remembered.entries().len() >= self.max_remembered {
+            self.shared.wake();
+        }
+    }
+
+    /// `shape` has become the shape of an old object.
+    #[inline]
+    pub(crate) fn record_shape(&mut self, shape: Offset) {
+        if self.is_marking() && !self.shared.old.memory().marks.get(shape) {
+            self.mark_for_barrier(|marker| _ = marker.shade(shape));
+        }
+    }
+
+    pub(crate) fn record_shape_word(&mut self, slot: Offset) {
+        if self.is_marking() {
+            self.mark_for_barrier(|marker| marker.visit_shape_word(slot));
+        }
+    }
+
+    #[inline]
+    fn remember(&mut self, word: Offset, is_header: bool) {
+        if self.remembered.insert(word, is_header)
+            && self.remembered.entries().len() == self.max_remembered
+        {
+            self.shared.wake();
+        }
+    }
+
+    #[inline(never)]
+    fn mark_for_barrier(&mut self, action: impl FnOnce(&mut Marker<'_>)) {
+        let (memory, marking) = (self.shared.old.memory(), &self.shared.marking);
+        action(&mut Marker::new(memory, marking, &mut self.local_work));
+        if self.local_work.is_full() {
+            marking.flush(memory, &mut self.local_work);
+            // A program that stores without allocating must not pile up work that nobody does.
+            self.shared.wake();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Memory outside the heap that counts against its limit, or lives as long as one of its objects.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::{Heap, OutOfMemory};
+use crate::space::Attachment;
+use crate::{Address, Roots};
+
+/// Off-heap bytes that count against the limit until this is dropped.
+#[derive(Debug)]
+pub struct Charge {
+    bytes: usize,
+    account: Arc<AtomicUsize>,
+}
+
+impl Charge {
+    /// The number of bytes charged.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.account.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+impl Heap {
+    /// Counts `bytes` of off-heap memory against the limit. May collect.
+    ///
+    /// # Safety
+    /// The VM is at a safepoint.
+    pub unsafe fn charge(&self, bytes: usize, roots: &dyn Roots) -> Result<Charge, OutOfMemory> {
+        self.collector.borrow_mut().charge(&self.mutator(roots), bytes)?;
+        Ok(self.receipt(bytes))
+    }
+
+    /// As [`charge`](Self::charge), but never collects.
+    pub fn try_charge(&self, bytes: usize) -> Option<Charge> {
+        self.collector.borrow_mut().try_charge(bytes)?;
+        Some(self.receipt(bytes))
+    }
+
+    /// Keeps `resource` until `owner` dies or the heap is dropped. It may be dropped on any thread,
+    /// and must not call into the heap then.
+    ///
+    /// # Safety
+    /// `owner` is an object.
+    pub unsafe fn attach(&self, owner: Address, resource: Box<dyn Send>) {
+        self.collector
+            .borrow_mut()
+            .attach(Attachment { owner: self.compress(owner), _resource: resource });
+    }
+
+    fn receipt(&self, bytes: usize) -> Charge {
+        Charge { bytes, account: self.collector.borrow().shared.old.pages.charge_account() }
+    }
+}

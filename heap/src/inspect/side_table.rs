@@ -1,0 +1,91 @@
+//! The move-and-death hook: numbers that profilers give to objects, and that follow them about.
+//!
+//! The tables are updated after objects have moved, from their forwarding addresses, so that the
+//! copying loops pay nothing. Until a profiler asks they are empty.
+
+use std::mem;
+use std::ops::Range;
+
+use crate::memory::{Offset, PAGE_WORDS, PageId};
+
+/// Snapshot ids and allocation traces.
+#[derive(Default)]
+pub(crate) struct Annotations {
+    ids: SideTable,
+    pub(crate) traces: SideTable,
+    ids_given: u32,
+}
+
+impl Annotations {
+    /// The id of `object`, which gets the next odd number if it has none.
+    pub(crate) fn id(&mut self, object: Offset) -> u32 {
+        self.ids.get(object).unwrap_or_else(|| {
+            let id = self.ids_given.wrapping_mul(2) + 1;
+            self.ids_given = self.ids_given.wrapping_add(1);
+            self.ids.set(object, id);
+            id
+        })
+    }
+
+    /// Moves the entries in `range` to where `fate` says their objects are, or drops them.
+    pub(crate) fn relocate(
+        &mut self,
+        range: Range<Offset>,
+        fate: impl Fn(Offset) -> Option<Offset>,
+    ) {
+        self.ids.relocate(range.clone(), &fate);
+        self.traces.relocate(range, &fate);
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+struct Entry {
+    word: u16,
+    value: u32,
+}
+
+/// For each page, its entries in address order.
+#[derive(Default)]
+pub(crate) struct SideTable(Vec<Vec<Entry>>);
+
+impl SideTable {
+    pub(crate) fn get(&self, object: Offset) -> Option<u32> {
+        let entries = self.0.get(PageId::of(object).index())?;
+        Some(entries[find(entries, object).ok()?].value)
+    }
+
+    pub(crate) fn set(&mut self, object: Offset, value: u32) {
+        let page = PageId::of(object).index();
+        self.0.resize_with(self.0.len().max(page + 1), Vec::new);
+        let entries = &mut self.0[page];
+        match find(entries, object) {
+            Ok(index) => entries[index].value = value,
+            Err(index) => {
+                entries.insert(index, Entry { word: (object % PAGE_WORDS) as u16, value })
+            }
+        }
+    }
+
+    fn relocate(&mut self, range: Range<Offset>, fate: impl Fn(Offset) -> Option<Offset>) {
+        let mut moved = Vec::new();
+        for page in PageId::covering(range.clone()) {
+            let Some(entries) = self.0.get_mut(page.index()) else { break };
+            entries.retain(|entry| {
+                let object = page.start() + Offset::from(entry.word);
+                let now = if range.contains(&object) { fate(object) } else { Some(object) };
+                moved.extend(now.filter(|&now| now != object).map(|now| (now, entry.value)));
+                now == Some(object)
+            });
+            if entries.is_empty() {
+                mem::take(entries);
+            }
+        }
+        moved.sort_unstable();
+        moved.into_iter().for_each(|(object, value)| self.set(object, value));
+    }
+}
+
+fn find(entries: &[Entry], object: Offset) -> Result<usize, usize> {
+    entries.binary_search_by_key(&((object % PAGE_WORDS) as u16), |entry| entry.word)
+}

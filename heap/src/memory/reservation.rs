@@ -1,0 +1,195 @@
+//! One heap's address range, with the mark bitmap and the page table that describe it.
+//!
+//! ```text
+//! | zero page | semispace | semispace | old, pinned, shape and large pages …
+//! 0                                   nursery_end
+//! ```
+
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{Offset, PAGE_SIZE, PAGE_WORDS, Page, PageId, bytes, words};
+use crate::Address;
+use crate::address::WORD;
+use crate::os::{self, Mapping};
+use crate::protocol::mark_bits::MarkBits;
+
+/// How many bytes of heap one byte of the mark bitmap covers.
+const BYTES_PER_MARK_BYTE: usize = WORD * 8;
+/// The longest copy that a loop does faster than a call.
+const SHORT_COPY: u32 = 16;
+
+/// Owns the mappings.
+pub(crate) struct Reservation {
+    heap: Mapping,
+    marks: Mapping,
+    pages: Mapping,
+    nursery_end: Offset,
+}
+
+impl Reservation {
+    /// The most whose offsets, and whose end, fit in an [`Offset`].
+    pub(crate) const MAX_SIZE: usize = (32 << 30) - (2 << 20);
+
+    /// Reserves `size` bytes. Both arguments are multiples of the page size.
+    pub(crate) fn new(size: usize, semispace: usize) -> io::Result<Self> {
+        Ok(Self {
+            heap: Mapping::reserve(size)?,
+            marks: Mapping::reserve(size / BYTES_PER_MARK_BYTE)?,
+            pages: Mapping::reserve(size / PAGE_SIZE * size_of::<Page>())?,
+            nursery_end: PAGE_WORDS + 2 * words(semispace),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn memory(&self) -> Memory<'_> {
+        // SAFETY: the three types are made of atomics that may be zero, and these are the only views.
+        unsafe {
+            Memory {
+                words: self.heap.as_slice(),
+                marks: MarkBits(self.marks.as_slice()),
+                pages: self.pages.as_slice(),
+                nursery_end: self.nursery_end,
+            }
+        }
+    }
+
+    /// Gives `range`, in which nothing is marked, back to the system. It then reads as zero.
+    pub(crate) fn discard(&self, range: Range<Offset>) {
+        let Range { start, end } = byte_range(range);
+        self.heap.discard(start..end);
+        self.marks.discard(start / BYTES_PER_MARK_BYTE..end / BYTES_PER_MARK_BYTE);
+    }
+
+    /// Faults in `range`, which is about to be written.
+    pub(crate) fn populate(&self, range: Range<Offset>) {
+        self.heap.populate(byte_range(range));
+    }
+
+    /// Makes any access to `range` fault, or lifts that.
+    pub(crate) fn set_accessible(&self, range: Range<Offset>, accessible: bool) {
+        self.heap.set_accessible(byte_range(range), accessible);
+    }
+}
+
+fn byte_range(range: Range<Offset>) -> Range<usize> {
+    bytes(range.start)..bytes(range.end)
+}
+
+/// A view of a [`Reservation`], small enough to stay in registers through a hot loop.
+#[derive(Clone, Copy)]
+pub(crate) struct Memory<'a> {
+    words: &'a [AtomicU64],
+    pub(crate) marks: MarkBits<'a>,
+    pages: &'a [Page],
+    pub(crate) nursery_end: Offset,
+}
+
+impl<'a> Memory<'a> {
+    /// The offset at which the reservation ends.
+    #[inline(always)]
+    pub(crate) fn end(self) -> Offset {
+        self.words.len() as Offset
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(self, offset: Offset) -> Address {
+        Address::new(self.words.as_ptr().addr() + bytes(offset))
+    }
+
+    /// The offset of `address`, which is in the reservation.
+    #[inline(always)]
+    pub(crate) fn offset(self, address: Address) -> Offset {
+        words(address.get() - self.words.as_ptr().addr())
+    }
+
+    /// The slot value that refers to `object`.
+    #[inline(always)]
+    pub(crate) fn reference(self, object: Offset) -> u64 {
+        self.address(object).to_word()
+    }
+
+    /// The object that the slot value `value` refers to, if it is within `range`.
+    #[inline(always)]
+    pub(crate) fn referent_in(self, value: u64, range: Range<Offset>) -> Option<Offset> {
+        let distance = value.wrapping_sub(self.reference(range.start)) as usize;
+        (distance < bytes(range.end - range.start)).then(|| range.start + words(distance))
+    }
+
+    /// The old object that `value` refers to, if any.
+    #[inline(always)]
+    pub(crate) fn old_referent(self, value: u64) -> Option<Offset> {
+        self.referent_in(value, self.nursery_end..self.end())
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_young(self, object: Offset) -> bool {
+        object < self.nursery_end
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(self, offset: Offset) -> &'a AtomicU64 {
+        &self.words[offset as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells(self, range: Range<Offset>) -> &'a [AtomicU64] {
+        &self.words[range.start as usize..range.end as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(self, offset: Offset) -> u64 {
+        self.cell(offset).load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, offset: Offset, word: u64) {
+        self.cell(offset).store(word, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(self, offset: Offset) {
+        os::prefetch(self.address(offset));
+    }
+
+    #[inline(always)]
+    pub(crate) fn page(self, id: PageId) -> &'a Page {
+        &self.pages[id.index()]
+    }
+
+    /// The page that `object` starts in.
+    #[inline(always)]
+    pub(crate) fn page_of(self, object: Offset) -> &'a Page {
+        self.page(PageId::of(object))
+    }
+
+    /// Zeroes `range`.
+    ///
+    /// # Safety
+    /// No other thread accesses the range.
+    #[inline(always)]
+    pub(crate) unsafe fn zero(self, range: Range<Offset>) {
+        let cells = self.cells(range);
+        // SAFETY: cells may be written through a shared reference, and no access races with this.
+        unsafe { cells.as_ptr().cast_mut().write_bytes(0, cells.len()) }
+    }
+
+    /// Copies all but the header of the object of `size` words at `from` to `to`.
+    ///
+    /// # Safety
+    /// The ranges are apart, and no other thread writes the first or accesses the second.
+    #[inline(always)]
+    pub(crate) unsafe fn copy_body(self, from: Offset, to: Offset, size: u32) {
+        let body = |object: Offset| &self.words[object as usize..][1..size as usize];
+        let (source, target) = (body(from), body(to));
+        if size <= SHORT_COPY {
+            source.iter().zip(target).for_each(|(from, to)| to.store(from.load(Relaxed), Relaxed));
+        } else {
+            // SAFETY: the slices have one length; the rest is the caller's contract.
+            unsafe {
+                source.as_ptr().copy_to_nonoverlapping(target.as_ptr().cast_mut(), source.len())
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Advises allocation sites whose objects survive to allocate them old.
+//!
+//! The VM reports the objects that took the slow path, which is one for each allocation buffer: a
+//! sample weighted by size, at no cost to the fast path. A site's tally is kept in its own cell.
+//!
+//! ```text
+//! sampling(samples, promoted) ── nearly all promoted ──▶ pretenured(lease)
+//!            ▲                                               │
+//!            └────────────── the lease runs out ─────────────┘
+//! ```
+//!
+//! An old object cannot show whether it would have died young, so the advice is a lease, and a site
+//! whose objects stop surviving loses it.
+
+use crate::memory::{Memory, Offset};
+
+/// The bit of an allocation site's cell that advises [`Space::Old`](crate::Space::Old). The other
+/// bits are the heap's.
+pub const PRETENURE: u32 = 1 << 31;
+
+const SAMPLES_PER_VERDICT: u32 = 16;
+const MIN_PROMOTED: u32 = 15;
+/// The unit of the count of promoted samples, which stands above the count of all samples.
+const PROMOTED: u32 = 1 << 8;
+/// How many objects a site allocates old before it is sampled again.
+const LEASE: u32 = 1 << 18;
+const MAX_PENDING: usize = 1024;
+
+struct Sample {
+    object: Offset,
+    /// The shape word whose high half is the cell. A full collection settles every sample before it
+    /// frees anything, so this never dangles.
+    site: Offset,
+}
+
+/// The young samples whose fate is not yet known.
+#[derive(Default)]
+pub(crate) struct Pretenuring(Vec<Sample>);
+
+impl Pretenuring {
+    #[inline]
+    pub(crate) fn watch(&mut self, memory: Memory<'_>, object: Offset, site: Offset) {
+        if !memory.is_young(object) {
+            update(memory, site, |cell| match cell {
+                PRETENURE => 0,
+                _ if cell > PRETENURE => cell - 1,
+                _ => cell,
+            });
+        } else if self.0.len() < MAX_PENDING {
+            self.0.push(Sample { object, site });
+        }
+    }
+
+    /// Settles the samples that a scavenge has just promoted or left behind.
+    pub(crate) fn after_scavenge(&mut self, memory: Memory<'_>) {
+        self.0.retain_mut(|sample| match memory.forwarded(sample.object) {
+            Some(copy) if memory.is_young(copy) => {
+                sample.object = copy;
+                true
+            }
+            copy => {
+                update(memory, sample.site, |cell| tally(cell, copy.is_some()));
+                false
+            }
+        });
+    }
+}
+
+fn tally(cell: u32, promoted: bool) -> u32 {
+    if cell & PRETENURE != 0 {
+        return cell;
+    }
+    match cell + 1 + u32::from(promoted) * PROMOTED {
+        cell if cell % PROMOTED < SAMPLES_PER_VERDICT => cell,
+        cell if cell / PROMOTED >= MIN_PROMOTED => PRETENURE | LEASE,
+        _ => 0,
+    }
+}
+
+#[inline]
+fn update(memory: Memory<'_>, site: Offset, change: impl FnOnce(u32) -> u32) {
+    let word = memory.load(site);
+    memory.store(site, u64::from(word as u32) | u64::from(change((word >> 32) as u32)) << 32);
+}
