@@ -54,13 +54,11 @@ impl<'a> Marker<'a> {
     /// Marks until `should_stop`, or until it finds no more work and returns true. Then it flushes.
     pub(crate) fn drain(&mut self, mut should_stop: impl FnMut() -> bool) -> bool {
         let drained = loop {
-            if !self.local.grey.is_empty() {
-                self.mark_batch();
-            } else if let Some(packet) = WorkQueue::steal(&self.shared.queue) {
+            if self.local.grey.is_empty() {
+                let Some(packet) = WorkQueue::steal(&self.shared.queue) else { break true };
                 self.unpack(packet);
-            } else {
-                break true;
             }
+            self.mark_batch();
             if should_stop() {
                 break false;
             }

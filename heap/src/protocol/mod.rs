@@ -1,6 +1,6 @@
 //! Every protocol by which threads share the heap, written over bare atomic cells.
 //!
-//! These files use nothing of the crate but `sync`, so that `tests/loom` can include them as they are.
+//! These files use nothing of the crate but `sync`, so that `tests/models` can include them as they are.
 
 pub(crate) mod forwarding;
 pub(crate) mod gate;

@@ -1,0 +1,42 @@
+//! Memory that is free in small pieces can still be had.
+
+use caroni_heap::{Collection, Config, Space};
+
+use crate::mock::{MB, Random, Vm, int};
+
+#[test]
+fn compaction_makes_room_for_a_big_object() {
+    const COUNT: usize = 200_000;
+    let vm = Vm::with(Config { verify: false, ..Vm::config() });
+    let all = vm.root(vm.make(vm.array, COUNT));
+    for number in 0..COUNT {
+        let object = vm.new_in(Space::Old, vm.array, 31);
+        vm.store(object, 30, int(number));
+        vm.store(vm.get(all), number, object);
+    }
+    (0..COUNT).step_by(2).for_each(|number| vm.store(vm.get(all), number, 0));
+
+    vm.try_new(vm.bytes, 34 * MB, Space::Young).unwrap();
+    for number in (1..COUNT).step_by(2) {
+        assert_eq!(vm.load(vm.load(vm.get(all), number), 30), int(number));
+    }
+    let statistics = vm.heap.statistics();
+    assert!(statistics.peak_committed <= statistics.max_reserved);
+}
+
+#[test]
+fn holes_between_pinned_objects_are_reused() {
+    let (vm, mut random) = (Vm::with(Config { verify: false, ..Vm::config() }), Random(1));
+    let all = vm.root(vm.make(vm.array, 4000));
+    for step in 0..100_000 {
+        let longest = if random.one_in(8) { 8000 } else { 400 };
+        let object = vm.new_in(Space::Pinned, vm.bytes, random.below(longest));
+        vm.store(vm.get(all), random.below(4000), object);
+        if step % 4000 == 0 {
+            vm.collect(Collection::Full);
+        }
+    }
+    vm.collect(Collection::Full);
+    let pinned = vm.heap.statistics().pinned;
+    assert!(pinned.committed < 3 * pinned.used, "{pinned:?}");
+}
