@@ -1,6 +1,27 @@
 //! Internal to Caroni: the bytecode format, and the generator that makes it from source text.
+//!
+//! `docs/front-end.md` gives the design.
 #![forbid(unsafe_code)]
 
+mod any_operand;
+mod compile;
+mod disassemble;
+mod effects;
+mod encoding;
 mod format;
+mod generator;
+mod module_description;
+mod positions;
+mod scope_description;
+mod verify;
 
+pub use caroni_syntax::{Error as CompileError, Source};
+pub use compile::{Goal, Options, compile, compile_lazy, compile_module};
+pub use disassemble::disassemble;
+pub use effects::RegisterEffects;
+pub use encoding::{decode, instructions};
 pub use format::*;
+pub use module_description::*;
+pub use positions::{Position, position_at};
+pub use scope_description::ScopeDescription;
+pub use verify::{VerifyError, verify};
