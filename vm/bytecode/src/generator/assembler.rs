@@ -189,10 +189,15 @@ impl Assembler {
         self.removable_jump = None;
     }
 
-    /// The offset of the next instruction, for the head of a loop or an end of a protected range.
+    /// The offset of the next instruction, for the head of a loop or the start of a protected range.
     pub(super) fn mark(&mut self) -> u32 {
         self.removable_jump = None;
         self.offset()
+    }
+
+    /// The end of a protected range. A last `Jump` cannot throw, and may yet be removed.
+    pub(super) fn range_end(&self) -> u32 {
+        self.removable_jump.map_or(self.offset(), |end| end - JUMP_SIZE as u32)
     }
 
     pub(super) fn loop_header(&mut self) -> u32 {

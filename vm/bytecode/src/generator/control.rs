@@ -140,7 +140,7 @@ impl<'a> Generator<'a> {
         let saved_context = must_save.then(|| self.register_with(Value::In(Register::CONTEXT)));
         let start = self.frame.code.mark();
         self.scoped(body);
-        Region { range: start..self.frame.code.mark(), saved_context, exits: Vec::new() }
+        Region { range: start..self.frame.code.range_end(), saved_context, exits: Vec::new() }
     }
 
     /// Starts the handler of a region, with the exception in the accumulator.

@@ -154,7 +154,12 @@ impl<'a> Generator<'a> {
             }
             return self.environment.mark_initialized(identifier.name);
         }
-        self.assign_element(parameter, Binds::Lexical, |g| g.load(register));
+        match parameter {
+            Element { target: pattern @ Pattern::Object(_), initializer: None } => {
+                self.destructure(pattern, Binds::Lexical, Value::In(register), None)
+            }
+            _ => self.assign_element(parameter, Binds::Lexical, |g| g.load(register)),
+        }
     }
 
     /// A `var` of the body starts with the value of the parameter of the same name.

@@ -125,9 +125,11 @@ impl<'a> Generator<'a> {
         self.frame.strict || self.frame.in_class
     }
 
-    /// Whether the text in `span` assigns to any variable of this name.
+    /// Whether this function's own code in `span` assigns to any variable of this name.
     fn is_assigned_within(&self, name: Name, span: Span) -> bool {
-        has_entry_within(&self.tree.assignments, name, span)
+        self.frame.scope.is_some_and(|function| {
+            has_entry_within(&self.tree.assignments, (function, name), span)
+        })
     }
 
     /// Whether an exception from the text in `span` may find another context current.

@@ -1,7 +1,9 @@
 //! Destructuring.
 
 use caroni_syntax::Span;
-use caroni_syntax::ast::{ArrayPattern, Element, Expr, ObjectPattern, Pattern, PropertyKey};
+use caroni_syntax::ast::{
+    ArrayPattern, Element, Expr, ExpressionKind, ObjectPattern, Pattern, PropertyKey,
+};
 
 use super::Generator;
 use super::assembler::Is;
@@ -29,11 +31,23 @@ impl<'a> Generator<'a> {
         binds: Binds,
         used: bool,
     ) {
-        self.value(value);
-        let result = used.then(|| self.spill());
-        self.destructure(pattern, binds, value.span);
-        if let Some(result) = result {
-            self.load(result);
+        // A declaration cannot change the variable that it takes apart, but its initialisers can.
+        let in_place = match value.kind {
+            ExpressionKind::Identifier(name) if binds == Binds::Lexical => {
+                self.register_of(name, pattern.span())
+            }
+            _ => None,
+        };
+        let source = in_place.map_or_else(
+            || {
+                self.value(value);
+                if used { Value::In(self.spill()) } else { Value::Accumulator }
+            },
+            Value::In,
+        );
+        self.destructure(pattern, binds, source, Some(value.span));
+        if used {
+            self.load_value(source);
         }
     }
 
@@ -63,7 +77,7 @@ impl<'a> Generator<'a> {
         self.scoped(|g| match *target {
             Pattern::Array(_) | Pattern::Object(_) => {
                 load(g);
-                g.destructure(target, binds, Span::new(target.span().start, target.span().start));
+                g.destructure(target, binds, Value::Accumulator, None);
             }
             Pattern::Identifier(identifier) if binds == Binds::Lexical => {
                 load(g);
@@ -99,24 +113,43 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Destructures the accumulator. `subject` is its source, or empty.
-    fn destructure(&mut self, pattern: &'a Pattern<'a>, binds: Binds, subject: Span) {
+    /// `text` is that of `source`, if it has any.
+    pub(super) fn destructure(
+        &mut self,
+        pattern: &'a Pattern<'a>,
+        binds: Binds,
+        source: Value,
+        text: Option<Span>,
+    ) {
         if self.is_too_deep() {
             return;
         }
+        let subject = text.unwrap_or(Span::new(pattern.span().start, pattern.span().start));
         self.scoped(|g| match *pattern {
-            Pattern::Array(pattern) => g.array_pattern(pattern, binds, subject),
-            Pattern::Object(pattern) => g.object_pattern(pattern, binds, subject),
+            Pattern::Array(pattern) => {
+                g.load_value(source);
+                g.array_pattern(pattern, binds, subject);
+            }
+            Pattern::Object(pattern) => g.object_pattern(pattern, binds, source, subject),
             _ => unreachable!("the target is a pattern"),
         });
     }
 
-    fn object_pattern(&mut self, pattern: &'a ObjectPattern<'a>, binds: Binds, subject: Span) {
+    fn object_pattern(
+        &mut self,
+        pattern: &'a ObjectPattern<'a>,
+        binds: Binds,
+        source: Value,
+        subject: Span,
+    ) {
         // With a rest element, the registers are laid out as CopyDataProperties takes them.
         let rest = pattern.rest.as_ref().map(|target| (target, self.register()));
-        let source = self.spill();
-        self.at_subject(pattern.span.start, subject);
-        self.intrinsic(Intrinsic::RequireDestructurable, &[Value::In(source)]);
+        let source = if rest.is_some() { self.register_with(source) } else { self.hold(source) };
+        self.load(source);
+        self.when(Is::Nullish, |g| {
+            g.at_subject(pattern.span.start, subject);
+            g.intrinsic(Intrinsic::RequireDestructurable, &[Value::In(source)]);
+        });
         for (key, element) in pattern.properties {
             let top = self.frame.top;
             let position = element.target.span().start;

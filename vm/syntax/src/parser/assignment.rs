@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
         }
         self.scopes.reference(name, Usage::ASSIGNED);
         if self.building {
-            self.assignments.push((name, span.start));
+            self.assignments.push(((self.scopes.current().closure, name), span.start));
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::ast::{
 };
 use crate::error::Result;
 use crate::scanner::Scanner;
-use crate::scope::{ScopeBuilder, ScopeKind, Scopes, VariableKind};
+use crate::scope::{ScopeBuilder, ScopeId, ScopeKind, Scopes, VariableKind};
 use crate::summary::SummaryWriter;
 use crate::{Arena, Error, Name, Names, Source, Span, StackLimit};
 
@@ -39,8 +39,8 @@ pub struct Tree<'a> {
     pub program: Program<'a>,
     pub names: Names,
     pub scopes: Scopes,
-    /// Each assignment in the tree to a name, with its offset; sorted.
-    pub assignments: Vec<(Name, u32)>,
+    /// The function, the name and the offset of each assignment expression in the tree; sorted.
+    pub assignments: Vec<((ScopeId, Name), u32)>,
     /// Uses of private names that the classes around a direct eval must declare.
     pub outer_private_names: Vec<Identifier>,
 }

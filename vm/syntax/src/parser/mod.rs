@@ -36,7 +36,7 @@ use statement::Label;
 use crate::ast::Identifier;
 use crate::error::{Error, Result, fail};
 use crate::scanner::Scanner;
-use crate::scope::{Mark, ScopeBuilder};
+use crate::scope::{Mark, ScopeBuilder, ScopeId};
 use crate::summary::{Inside, SummaryWriter};
 use crate::token::{Token, TokenKind};
 use crate::{Arena, Name, Span};
@@ -58,8 +58,8 @@ struct Parser<'a> {
     private_references: Vec<Identifier>,
     /// The targets of assignments to `this.name` in the open functions.
     assigned_properties: Vec<Name>,
-    /// Where each name is assigned to, in the code that has a tree.
-    assignments: Vec<(Name, u32)>,
+    /// See [`Tree::assignments`].
+    assignments: Vec<((ScopeId, Name), u32)>,
     has_top_level_await: bool,
 
     /// What is wrong with an object literal unless it is read again as a pattern. Rewinding clears
@@ -86,6 +86,7 @@ struct Checkpoint {
     scopes: Mark,
     summaries: usize,
     private_references: usize,
+    assignments: usize,
     cover_error: Option<(Span, &'static str)>,
 }
 
@@ -97,6 +98,7 @@ impl Parser<'_> {
             scopes: self.scopes.mark(),
             summaries: self.summaries.mark(),
             private_references: self.private_references.len(),
+            assignments: self.assignments.len(),
             cover_error: self.cover_error,
         }
     }
@@ -106,6 +108,7 @@ impl Parser<'_> {
         self.scopes.rewind(checkpoint.scopes);
         self.summaries.truncate(checkpoint.summaries);
         self.private_references.truncate(checkpoint.private_references);
+        self.assignments.truncate(checkpoint.assignments);
         self.cover_error = checkpoint.cover_error;
         self.rewound_at.insert(self.token.span.start);
     }
@@ -151,7 +154,7 @@ impl Parser<'_> {
         Box::new(Error::redeclaration(identifier.span, &self.display(identifier.name)))
     }
 
-    fn close_scope(&mut self) -> Result<crate::scope::ScopeId> {
+    fn close_scope(&mut self) -> Result<ScopeId> {
         self.scopes.close().map_err(|var| self.redeclaration(var))
     }
 }

@@ -44,11 +44,15 @@ impl<'s, U: Unit> Cursor<'s, U> {
         char::decode_utf16(self.units[self.position..].iter().map(|unit| unit.get())).next()?.ok()
     }
 
+    // Keep the branch: rustc 1.95 miscompiles `position += usize::from(found)` here once a caller
+    // that branches on the result has inlined it, by deleting the comparison.
     #[inline(always)]
     pub(super) fn eat(&mut self, byte: u8) -> bool {
-        let found = self.byte() == byte;
-        self.position += usize::from(found);
-        found
+        if self.byte() != byte {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     pub(super) fn is_at(&self, text: &[u8]) -> bool {
