@@ -1,0 +1,7 @@
+//! `BigInt`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];
+
+pub static BIGINT_PROTOTYPE: Template = Template::object(&crate::object::OBJECT_PROTOTYPE, &[]);

@@ -1,0 +1,7 @@
+//! `Boolean`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];
+
+pub static BOOLEAN_PROTOTYPE: Template = Template::object(&crate::object::OBJECT_PROTOTYPE, &[]);

@@ -1,0 +1,5 @@
+//! Keyed collections
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

@@ -1,0 +1,5 @@
+//! `Date`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

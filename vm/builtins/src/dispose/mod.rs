@@ -1,0 +1,5 @@
+//! Explicit resource management
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

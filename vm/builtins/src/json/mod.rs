@@ -1,0 +1,5 @@
+//! `JSON`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

@@ -1,0 +1,5 @@
+//! `Math`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

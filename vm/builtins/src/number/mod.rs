@@ -1,0 +1,7 @@
+//! `Number`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];
+
+pub static NUMBER_PROTOTYPE: Template = Template::object(&crate::object::OBJECT_PROTOTYPE, &[]);

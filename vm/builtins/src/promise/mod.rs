@@ -1,0 +1,5 @@
+//! `Promise`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

@@ -1,0 +1,5 @@
+//! `Reflect`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

@@ -1,0 +1,7 @@
+//! `String`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];
+
+pub static STRING_PROTOTYPE: Template = Template::object(&crate::object::OBJECT_PROTOTYPE, &[]);

@@ -1,0 +1,7 @@
+//! `Symbol`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];
+
+pub static SYMBOL_PROTOTYPE: Template = Template::object(&crate::object::OBJECT_PROTOTYPE, &[]);

@@ -1,0 +1,5 @@
+//! URI coding
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

@@ -1,0 +1,5 @@
+//! `WeakRef` and `FinalizationRegistry`
+
+use caroni_runtime::*;
+
+pub(crate) static GLOBALS: &[Property] = &[];

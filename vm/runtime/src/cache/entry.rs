@@ -1,0 +1,240 @@
+//! One entry of a cache: a shape id and a handler in one word, a weak slot and a strong slot.
+
+use caroni_heap::Address;
+
+use crate::*;
+
+/// What an entry does for a receiver that it applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Access {
+    Empty,
+    /// The value is word `index` of the receiver.
+    InObject,
+    /// The value is slot `index` of the receiver's property array.
+    OutOfLine,
+    /// The value is word `index` of the table in the weak slot, while the strong slot's cell is valid.
+    Table,
+    /// As `Table`, for any string. It has no shape.
+    StringTable,
+    /// There is no such property, while the cell is valid.
+    Missing,
+    /// Look in the receiver's own table.
+    Dictionary,
+    /// For any array. It has no shape.
+    ArrayLength,
+    /// For any string. It has no shape.
+    StringLength,
+    FunctionPrototype,
+    /// Store to word `index` and take the shape in the weak slot, while the cell is valid.
+    AddInObject,
+    /// As `AddInObject`, for slot `index` of the property array.
+    AddOutOfLine,
+    /// The function has the default `Symbol.hasInstance`, while the cell is valid.
+    OrdinaryInstanceOf,
+    /// The strong slot holds the site's entries.
+    Polymorphic,
+    Megamorphic,
+}
+
+/// An access, whether the value that it finds is an accessor pair, and an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handler(u32);
+
+impl Handler {
+    pub const INDEX_SHIFT: u32 = 8;
+    const ACCESSOR: u32 = 0x80;
+
+    /// `None` if the index does not fit.
+    pub(crate) fn indexed(access: Access, index: usize) -> Option<Self> {
+        u32::try_from(index << Self::INDEX_SHIFT).ok().map(|bits| Self(bits | access as u32))
+    }
+
+    pub(crate) const fn of(access: Access) -> Self {
+        Self(access as u32)
+    }
+
+    pub(crate) const fn for_property(self, details: Details) -> Self {
+        if details.is_accessor() { Self(self.0 | Self::ACCESSOR) } else { self }
+    }
+
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn access(self) -> Access {
+        let code = (self.0 & (Self::ACCESSOR - 1)) as u8;
+        // SAFETY: the enum is `repr(u8)` without gaps, and the code is in its range.
+        unsafe { std::mem::transmute(code.min(Access::Megamorphic as u8)) }
+    }
+
+    #[inline(always)]
+    pub const fn is_accessor(self) -> bool {
+        self.0 & Self::ACCESSOR != 0
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        (self.0 >> Self::INDEX_SHIFT) as usize
+    }
+}
+
+/// The contents for an entry.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan<'s> {
+    pub(crate) shape: Option<Local<'s, Shape>>,
+    pub(crate) handler: Handler,
+    pub(crate) weak: Option<Local<'s>>,
+    pub(crate) strong: Option<Local<'s>>,
+}
+
+impl<'s> Plan<'s> {
+    pub(crate) fn new(shape: Option<Local<'s, Shape>>, handler: Handler) -> Self {
+        Self { shape, handler, weak: None, strong: None }
+    }
+
+    pub(crate) fn guarded_by(self, cell: Local<'s, ValidityCell>) -> Self {
+        Self { strong: Some(cell.upcast()), ..self }
+    }
+}
+
+/// An entry of a `CacheArray`. Those are pinned, so this stays good while its array is reachable.
+#[derive(Clone, Copy)]
+pub(crate) struct CacheEntry<'a> {
+    array: Raw<'a, CacheArray>,
+    offset: usize,
+}
+
+impl CacheArray {
+    pub const ENTRY_SIZE: usize = caroni_heap::Tail::Caches.element_size();
+    /// Offsets within an entry. The shape id is the low half of its first word, the handler the high.
+    pub const WEAK_OFFSET: usize = 8;
+    pub const STRONG_OFFSET: usize = 16;
+}
+
+impl<'h> Raw<'h, CacheArray> {
+    #[inline(always)]
+    pub(crate) fn entry(self, index: usize) -> CacheEntry<'h> {
+        assert!(index < self.tail_len(), "a cache index is out of range");
+        CacheEntry { array: self, offset: CacheArray::TAIL_OFFSET + index * CacheArray::ENTRY_SIZE }
+    }
+
+    #[inline(always)]
+    pub(crate) fn cache_entries(self) -> impl Iterator<Item = CacheEntry<'h>> + Clone {
+        (0..self.tail_len()).map(move |index| self.entry(index))
+    }
+}
+
+impl<'a> CacheEntry<'a> {
+    #[inline(always)]
+    pub(crate) fn address(self) -> Address {
+        self.array.address().plus(self.offset)
+    }
+
+    pub(crate) fn host(self) -> Address {
+        self.array.address()
+    }
+
+    #[inline(always)]
+    pub(crate) fn shape_word(self) -> u64 {
+        // SAFETY: `entry` checked the index.
+        unsafe { self.address().load_word() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shape_id(self) -> u32 {
+        self.shape_word() as u32
+    }
+
+    /// The handler, or whatever else the site keeps in its place.
+    #[inline(always)]
+    pub(crate) fn high_bits(self) -> u32 {
+        (self.shape_word() >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn handler(self) -> Handler {
+        Handler(self.high_bits())
+    }
+
+    pub(crate) fn shape(self) -> Option<Raw<'a, Shape>> {
+        let isolate = self.array.isolate;
+        // SAFETY: the collector clears the id when the shape dies.
+        (self.shape_id() != 0).then(|| unsafe {
+            Raw::from_word(isolate, Word::pointer(isolate.heap.decompress(self.shape_id())))
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn weak(self) -> Option<Raw<'a>> {
+        // SAFETY: an entry has the slot.
+        unsafe { self.array.load::<Value>(self.offset + CacheArray::WEAK_OFFSET) }.occupied()
+    }
+
+    #[inline(always)]
+    pub(crate) fn strong(self) -> Option<Raw<'a>> {
+        // SAFETY: an entry has the slot.
+        unsafe { self.array.load::<Value>(self.offset + CacheArray::STRONG_OFFSET) }.occupied()
+    }
+
+    /// Whether the entry has a validity cell that still holds.
+    #[inline(always)]
+    pub(crate) fn is_valid(self) -> bool {
+        self.strong().and_then(Handle::cast::<ValidityCell>).is_some_and(|cell| !cell.is_invalid())
+    }
+
+    #[inline(always)]
+    pub(crate) fn applies_to(self, shape: Raw<'_, Shape>) -> bool {
+        self.shape_id() == shape.id()
+            || match self.handler().access() {
+                Access::ArrayLength => shape.instance_kind() == Kind::JsArray,
+                Access::StringLength | Access::StringTable => {
+                    JsString::includes(shape.instance_kind())
+                }
+                _ => false,
+            }
+    }
+
+    #[inline]
+    pub(crate) fn set_shape_word(self, shape_id: u32, high_bits: u32) {
+        // SAFETY: it is a shape word, and callers pass 0 or the id of a live shape.
+        unsafe {
+            self.array.isolate.heap.store_shape_word(
+                self.host(),
+                self.address(),
+                u64::from(shape_id) | u64::from(high_bits) << 32,
+            )
+        }
+    }
+
+    fn set_slots(self, weak: Word, strong: Word) {
+        // SAFETY: an entry has the slots.
+        unsafe {
+            self.array.store(self.offset + CacheArray::WEAK_OFFSET, weak);
+            self.array.store(self.offset + CacheArray::STRONG_OFFSET, strong);
+        }
+    }
+
+    pub(crate) fn fill(self, plan: &Plan<'_>) {
+        self.set_shape_word(plan.shape.map_or(0, |shape| shape.id()), plan.handler.0);
+        self.set_slots(
+            plan.weak.map_or(Word::HOLE, Handle::word),
+            plan.strong.map_or(Word::HOLE, Handle::word),
+        );
+    }
+
+    pub(super) fn copy_from(self, other: CacheEntry<'_>) {
+        self.set_shape_word(other.shape_id(), other.high_bits());
+        self.set_slots(
+            other.weak().map_or(Word::HOLE, Handle::word),
+            other.strong().map_or(Word::HOLE, Handle::word),
+        );
+    }
+
+    /// Makes an allocation site keep `shape`, beside what the heap has learned of it.
+    pub(crate) fn set_literal_shape(self, shape: Local<'_, Shape>) {
+        self.set_shape_word(shape.id(), self.high_bits());
+        self.set_slots(Word::HOLE, shape.word());
+    }
+}

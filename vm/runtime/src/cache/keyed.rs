@@ -1,0 +1,173 @@
+//! Access by a computed key. Its site records only which sorts of access it has met: elements are
+//! checked by their kind, not their shape, and names go to the shared cache.
+
+use crate::*;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct KeyedFeedback: u32 {
+        /// A fast element that was present.
+        const ELEMENT = 1;
+        /// A fast element that was not: a load that gave `undefined`, or a store that added it.
+        const ABSENT = 1 << 1;
+        /// A store of a double.
+        const DOUBLE_VALUE = 1 << 2;
+        /// A store of something other than a number.
+        const OTHER_VALUE = 1 << 3;
+        /// A store to elements of a kind that holds only numbers.
+        const NUMERIC_KIND = 1 << 4;
+    }
+}
+
+impl Site<'_> {
+    #[inline(always)]
+    pub(crate) fn keyed_feedback(self) -> KeyedFeedback {
+        KeyedFeedback::from_bits_retain(self.entry.high_bits())
+    }
+
+    #[inline(always)]
+    fn note_keyed(self, seen: KeyedFeedback) {
+        if !self.keyed_feedback().contains(seen) {
+            self.entry.set_shape_word(0, (self.keyed_feedback() | seen).bits());
+            self.note_change();
+        }
+    }
+}
+
+impl<'h> Raw<'h> {
+    /// `self[key]`, if that is a fast element or a cached data property.
+    #[inline(always)]
+    pub(crate) fn load_keyed_quickly(
+        self,
+        site: Option<Site<'_>>,
+        key: Raw<'_>,
+    ) -> Option<Raw<'h>> {
+        let Some(index) = key.word().as_index() else {
+            return self.load_cached(
+                None,
+                key.as_key().filter(|key| key.word().is_pointer() && !key.is_private())?,
+            );
+        };
+        let object = self.cast::<JsObject>().filter(|object| object.elements_kind().is_fast())?;
+        let element = object.fast_element(index as usize);
+        if element.is_none() && (!self.isolate.prototypes_lack_elements.get() || object.is_exotic())
+        {
+            return None;
+        }
+        site.inspect(|site| {
+            site.note_keyed(if element.is_some() {
+                KeyedFeedback::ELEMENT
+            } else {
+                KeyedFeedback::ABSENT
+            })
+        });
+        Some(element.unwrap_or(self.beside(Undefined)))
+    }
+
+    /// `self[key] = value`, if that is a fast element for which the store has a suitable slot.
+    #[inline(always)]
+    pub(crate) fn store_keyed_quickly(
+        self,
+        site: Option<Site<'_>>,
+        key: Raw<'_>,
+        value: Raw<'_>,
+    ) -> Option<()> {
+        let (object, index) = (self.cast::<JsObject>()?, key.word().as_index()?);
+        let store = object.fast_elements().filter(|store| (index as usize) < store.slot_count())?;
+        let (kind, needed) = (object.elements_kind(), ElementsKind::of(value.word()));
+        let mut seen = match needed {
+            _ if needed > kind => return None,
+            ElementsKind::PackedSmi => KeyedFeedback::ELEMENT,
+            ElementsKind::PackedDouble => KeyedFeedback::ELEMENT | KeyedFeedback::DOUBLE_VALUE,
+            _ => KeyedFeedback::ELEMENT | KeyedFeedback::OTHER_VALUE,
+        };
+        seen.set(KeyedFeedback::NUMERIC_KIND, kind < ElementsKind::Packed);
+        if store.slot(index as usize).is_hole() {
+            let array = object.cast::<JsArray>();
+            let leaves_gap = kind.is_packed() && array.is_some_and(|array| index > array.length());
+            if leaves_gap || !self.isolate.prototypes_lack_elements.get() || object.is_exotic() {
+                return None;
+            }
+            array.inspect(|array| array.set_length(array.length().max(index + 1)));
+            seen |= KeyedFeedback::ABSENT;
+        }
+        store.set_at(index as usize, value);
+        site.inspect(|site| site.note_keyed(seen));
+        Some(())
+    }
+}
+
+impl<'s> Cx<'s> {
+    /// `receiver[key]`, or `receiver.#key`.
+    pub(crate) fn load_keyed(
+        &mut self,
+        site: Option<Site<'_>>,
+        receiver: Local<'_>,
+        key: Local<'_>,
+    ) -> Result<Local<'s>> {
+        if let Some(value) = self.raw(receiver).load_keyed_quickly(site, self.raw(key)) {
+            return Ok(self.root(value));
+        }
+        if receiver.is_nullish() {
+            return Err(self.type_error(format_args!(
+                "Cannot read properties of {receiver} (reading '{key}')"
+            )));
+        }
+        let key = self.to_property_key(key)?;
+        if key.as_index().is_some() {
+            return self.get_v(receiver, key);
+        }
+        if !key.is_private() {
+            return self.load_named(None, receiver, key);
+        }
+        match self.raw(receiver).cast::<JsObject>().and_then(|object| object.peek_own(key)) {
+            Some(value) => Ok(self.root(value)),
+            None => Err(self.type_error(format_args!(
+                "Cannot read private member {key} from an object whose class did not declare it"
+            ))),
+        }
+    }
+
+    /// `receiver[key] = value` or its definition, where the key may be a private name.
+    pub(crate) fn store_keyed(
+        &mut self,
+        site: Option<Site<'_>>,
+        receiver: Local<'_>,
+        key: Local<'_>,
+        value: Local<'_>,
+        kind: StoreKind,
+    ) -> Result<()> {
+        if self.raw(receiver).store_keyed_quickly(site, self.raw(key), self.raw(value)).is_some() {
+            return Ok(());
+        }
+        if receiver.is_nullish() {
+            return Err(self.type_error(format_args!(
+                "Cannot set properties of {receiver} (setting '{key}')"
+            )));
+        }
+        let key = self.to_property_key(key)?;
+        if key.as_index().is_some() {
+            return self.store_uncached(receiver, key, value, kind);
+        }
+        if !key.is_private() {
+            return self.store_named(None, receiver, key, value, kind);
+        }
+        let object = self.raw(receiver).cast::<JsObject>();
+        match (object.zip(object.and_then(|object| object.find_own(key))), kind) {
+            (None, StoreKind::Define) => {
+                self.add_named(receiver.expect(), key, value, Details::DEFAULT, Addition::Named)
+            }
+            (Some(_), StoreKind::Define) => {
+                Err(self
+                    .type_error(format_args!("Cannot initialize {key} twice on the same object")))
+            }
+            (None, _) => Err(self.type_error(format_args!(
+                "Cannot write private member {key} to an object whose class did not declare it"
+            ))),
+            (Some((object, found)), _) => {
+                object.write(found.location, value);
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The cache by shape and name that all sites share. It is direct-mapped, and holds both weakly.
+
+use caroni_heap::Space;
+
+use crate::*;
+
+const ENTRIES: usize = 2048;
+
+/// Loads take the even entries and stores the odd ones.
+#[derive(Clone, Copy)]
+pub(super) enum Direction {
+    Load,
+    Store,
+}
+
+#[inline(always)]
+fn index_for(shape: Raw<'_, Shape>, key: Raw<'_, PropertyKey>, direction: Direction) -> usize {
+    // Shapes are 8 words apart, and a mixed id spreads those that were made together.
+    let hash = shape.id().wrapping_mul(0x9E37_79B1) >> 16 ^ key.hash();
+    hash as usize % (ENTRIES / 2) * 2 + direction as usize
+}
+
+impl<'h> Raw<'h, Shape> {
+    #[inline(always)]
+    fn megamorphic_tables(self) -> (Raw<'h, CacheArray>, Raw<'h, WeakArray>) {
+        let (isolate, roots) = (self.isolate, &self.isolate.roots);
+        (
+            self.beside(roots.megamorphic_entries.local(isolate)),
+            self.beside(roots.megamorphic_names.local(isolate)),
+        )
+    }
+
+    /// The entry for receivers of this shape, in the site or else in the shared cache.
+    #[inline(always)]
+    pub(super) fn find_entry(
+        self,
+        site: Option<Site<'h>>,
+        key: Raw<'_, PropertyKey>,
+        direction: Direction,
+    ) -> Option<CacheEntry<'h>> {
+        if let Some(site) = site.filter(|site| !site.is_megamorphic()) {
+            return site.find(self);
+        }
+        let ((entries, names), index) =
+            (self.megamorphic_tables(), index_for(self, key, direction));
+        Some(entries.entry(index))
+            .filter(|entry| entry.applies_to(self) && names.slot(index) == key)
+    }
+}
+
+impl Cx<'_> {
+    pub(crate) fn create_megamorphic_caches(&mut self) -> Result<()> {
+        let roots = &self.isolate.roots;
+        roots.megamorphic_entries.set(self.allocate_in::<CacheArray>(ENTRIES, Space::Pinned)?);
+        roots.megamorphic_names.set(self.allocate_in::<WeakArray>(ENTRIES, Space::Pinned)?);
+        Ok(())
+    }
+
+    /// Keeps a plan where [`find_entry`](Raw::find_entry) will look.
+    pub(super) fn remember_plan(
+        &mut self,
+        site: Option<Site<'_>>,
+        shape: Local<'_, Shape>,
+        key: Key<'_>,
+        direction: Direction,
+        plan: &Plan<'_>,
+    ) -> Result<()> {
+        site.map(|site| self.update_site(site, shape, plan)).transpose()?;
+        // The prototype of a string depends on the realm, which the shared cache does not know.
+        if site.is_none_or(Site::is_megamorphic) && plan.handler.access() != Access::StringTable {
+            let shape = self.raw(shape);
+            let ((entries, names), index) =
+                (shape.megamorphic_tables(), index_for(shape, self.raw(key), direction));
+            entries.entry(index).fill(plan);
+            names.set_at(index, key.as_value());
+        }
+        Ok(())
+    }
+}

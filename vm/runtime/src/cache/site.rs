@@ -1,0 +1,116 @@
+//! A site's changes of state, and pretenuring at allocation sites.
+
+use caroni_bytecode::CacheSlot;
+use caroni_heap::{PRETENURE, Space};
+
+use crate::*;
+
+const MAX_POLYMORPHISM: usize = 4;
+
+/// An instruction's place in its function's feedback vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    code: Raw<'a, Code>,
+    pub(crate) entry: CacheEntry<'a>,
+}
+
+impl<'a> Raw<'a, Code> {
+    /// A site of a running function, if that has feedback. Both are pinned.
+    #[inline(always)]
+    pub(crate) fn site(self, slot: CacheSlot) -> Option<Site<'a>> {
+        Some(Site { code: self, entry: self.feedback()?.entry(slot.0 as usize) })
+    }
+}
+
+impl<'a> Site<'a> {
+    /// Notes that compiled code no longer reflects the feedback.
+    pub(crate) fn note_change(self) {
+        self.code.set_is_stale(true);
+    }
+
+    pub(crate) fn is_megamorphic(self) -> bool {
+        self.entry.handler().access() == Access::Megamorphic
+    }
+
+    #[inline(always)]
+    pub(crate) fn overflow(self) -> Option<Raw<'a, CacheArray>> {
+        self.entry.strong().filter(|_| self.entry.handler().access() == Access::Polymorphic)?.cast()
+    }
+
+    /// The site's own entry for a shape.
+    #[inline(always)]
+    pub(crate) fn find(self, shape: Raw<'_, Shape>) -> Option<CacheEntry<'a>> {
+        if self.entry.applies_to(shape) {
+            return Some(self.entry);
+        }
+        self.overflow()?.cache_entries().find(|entry| entry.applies_to(shape))
+    }
+}
+
+impl CacheEntry<'_> {
+    fn is_free(self) -> bool {
+        self.handler().access() == Access::Empty
+            || self.shape().is_some_and(|shape| shape.has(ShapeFlags::OBSOLETE))
+    }
+}
+
+impl<'s> Cx<'s> {
+    /// Puts a plan for receivers of `shape` in a site, unless that makes it megamorphic.
+    pub(super) fn update_site(
+        &mut self,
+        site: Site<'_>,
+        shape: Local<'_, Shape>,
+        plan: &Plan<'_>,
+    ) -> Result<()> {
+        if site.is_megamorphic() {
+            return Ok(());
+        }
+        let free = || match site.overflow() {
+            Some(overflow) => overflow.cache_entries().find(|entry| entry.is_free()),
+            None => Some(site.entry).filter(|entry| entry.is_free()),
+        };
+        if let Some(entry) = site.find(self.raw(shape)).or_else(free) {
+            if entry.handler() != plan.handler {
+                site.note_change();
+            }
+            entry.fill(plan);
+            return Ok(());
+        }
+        site.note_change();
+        if site.overflow().is_some() {
+            site.entry.fill(&Plan::new(None, Handler::of(Access::Megamorphic)));
+            return Ok(());
+        }
+        let overflow = self.allocate_in::<CacheArray>(MAX_POLYMORPHISM, Space::Pinned)?;
+        self.raw(overflow).entry(0).copy_from(site.entry);
+        self.raw(overflow).entry(1).fill(plan);
+        site.entry.fill(&Plan {
+            strong: Some(overflow.upcast()),
+            ..Plan::new(None, Handler::of(Access::Polymorphic))
+        });
+        Ok(())
+    }
+
+    /// Allocates in the generation that the site's earlier objects have shown to be right.
+    #[inline]
+    pub(crate) fn allocate_at_site<T>(
+        &mut self,
+        site: Option<Site<'_>>,
+        allocate: impl FnOnce(&mut Self, Space) -> Result<Local<'s, T>>,
+    ) -> Result<Local<'s, T>> {
+        let Some(Site { entry, .. }) = site else { return allocate(self, Space::Young) };
+        let object = allocate(
+            self,
+            if entry.high_bits() & PRETENURE == 0 { Space::Young } else { Space::Old },
+        )?;
+        // SAFETY: the object is fresh, and the cell is the high half of a pinned shape word.
+        unsafe {
+            self.isolate.heap.watch_survival(
+                object.address(),
+                entry.address().plus(4),
+                entry.host(),
+            )
+        };
+        Ok(object)
+    }
+}

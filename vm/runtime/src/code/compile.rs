@@ -1,0 +1,168 @@
+//! From source text to a function that can be called.
+
+use std::ops::Range;
+
+use caroni_bytecode::{CompileError, FunctionTemplate, Goal, ModuleDescription, Source};
+
+use crate::*;
+
+pub use caroni_bytecode::Goal as SourceGoal;
+
+/// The private key under which a `SyntaxError` from the parser keeps its site.
+static SITE_KEY: Variable<Symbol> = Variable::new("syntax_error_site");
+
+/// Where the parser found an error.
+pub struct SyntaxErrorSite<'s> {
+    pub script: Local<'s, Script>,
+    pub range: Range<u32>,
+}
+
+impl<'h> Raw<'h, Script> {
+    fn text(self) -> Source<'h> {
+        match self.source().chars() {
+            Chars::Latin1(bytes) => Source::Latin1(bytes),
+            Chars::Utf16(units) => Source::Utf16(units),
+        }
+    }
+}
+
+/// The scopes of a context and those around it, innermost first.
+fn scope_chain(context: Raw<'_>) -> Vec<&[u8]> {
+    std::iter::successors(context.cast::<Context>(), |context| context.previous()?.cast())
+        .map(Raw::scope_bytes)
+        .collect()
+}
+
+impl<'s> Cx<'s> {
+    fn generator_options(&self) -> caroni_bytecode::Options {
+        caroni_bytecode::Options {
+            lazy: !self.isolate.eager,
+            stack_limit: self.isolate.native_stack_limit.get(),
+        }
+    }
+
+    /// A function that runs the script when called. For a CommonJS module it takes that module's
+    /// parameters; otherwise it takes none, and returns the completion value.
+    pub fn compile(
+        &mut self,
+        script: Local<'_, Script>,
+        goal: SourceGoal,
+    ) -> Result<Local<'s, JsFunction>> {
+        self.compile_in(script, goal, self.undefined())
+    }
+
+    fn compile_in(
+        &mut self,
+        script: Local<'_, Script>,
+        goal: Goal,
+        context: Local<'_>,
+    ) -> Result<Local<'s, JsFunction>> {
+        let outer = scope_chain(self.raw(context));
+        let compiled = caroni_bytecode::compile(
+            self.raw(script).text(),
+            goal,
+            &outer,
+            self.generator_options(),
+        );
+        let template = compiled.map_err(|error| self.compile_error(script, error))?;
+        self.instantiate_template(&template, script, context)
+    }
+
+    /// The body of a module, which is a coroutine, and what linking needs to know of it.
+    pub fn compile_module(
+        &mut self,
+        script: Local<'_, Script>,
+    ) -> Result<(Local<'s, JsFunction>, ModuleDescription)> {
+        let compiled =
+            caroni_bytecode::compile_module(self.raw(script).text(), self.generator_options());
+        let (template, description) =
+            compiled.map_err(|error| self.compile_error(script, error))?;
+        Ok((self.instantiate_template(&template, script, self.undefined())?, description))
+    }
+
+    fn instantiate_template(
+        &mut self,
+        template: &FunctionTemplate,
+        script: Local<'_, Script>,
+        context: Local<'_>,
+    ) -> Result<Local<'s, JsFunction>> {
+        let info = self.escape(|cx, _| cx.load_function(template, script))?;
+        self.close_over(info, context)
+    }
+
+    /// Runs text that a script made, as an indirect eval or a dynamic function.
+    pub fn eval(&mut self, source: Local<'_, JsString>, goal: SourceGoal) -> Result<Local<'s>> {
+        self.eval_in(source, goal, self.undefined())
+    }
+
+    /// The code imports as the running script does.
+    pub(crate) fn eval_in(
+        &mut self,
+        source: Local<'_, JsString>,
+        goal: Goal,
+        context: Local<'_>,
+    ) -> Result<Local<'s>> {
+        let script = self.new_script(source, self.name(Name::Empty).upcast())?;
+        script.set_is_eval(true);
+        if let Some(origin) = self.frames().find_map(|frame| frame.function.shared().script()) {
+            script.set_host_defined(origin.host_defined());
+        }
+        let function = self.compile_in(script, goal, context)?;
+        self.call(function, Undefined, &[])
+    }
+
+    /// The code of a function that is not native, generated now if need be.
+    pub(crate) fn ensure_code(
+        &mut self,
+        function: Local<'_, JsFunction>,
+    ) -> Result<Local<'s, Code>> {
+        let info = function.shared(self);
+        if let Some(code) = info.code(self) {
+            return Ok(code);
+        }
+        let script = info.script(self).expect("a function without code has a script");
+        let lazy =
+            self.raw(info).preparse_data().expect("a function without code was pre-parsed").bytes();
+        let outer = scope_chain(self.raw(function).context());
+        let compiled = caroni_bytecode::compile_lazy(
+            self.raw(script).text(),
+            lazy,
+            &outer,
+            self.generator_options(),
+        );
+        let code = compiled.map_err(|error| self.compile_error(script, error))?;
+        self.load_code(&code, info)
+    }
+
+    fn compile_error(&mut self, script: Local<'_, Script>, error: CompileError) -> Throw {
+        match error {
+            CompileError::TooDeep => self.stack_overflow(),
+            CompileError::Syntax { message, range } => {
+                self.syntax_error_at(SyntaxErrorSite { script, range }, &message)
+            }
+        }
+    }
+
+    /// Throws a `SyntaxError` that remembers its site.
+    pub fn syntax_error_at(&mut self, site: SyntaxErrorSite<'_>, message: &str) -> Throw {
+        let made = self.escape(|cx, _| {
+            let error = cx.new_error(ErrorType::Syntax, message)?;
+            let key = SITE_KEY
+                .get_or_init(cx, |cx| cx.new_private_symbol(cx.name(Name::Empty).upcast()))?;
+            let site = cx.new_fixed_array(&[
+                cx.value(site.script),
+                cx.value(site.range.start),
+                cx.value(site.range.end),
+            ])?;
+            cx.set_private(error, key, site).map(|()| error)
+        });
+        made.map_or_else(|throw| throw, |error| self.throw(error))
+    }
+
+    /// The site of an exception that the parser threw.
+    pub fn syntax_error_site(&self, exception: Local<'_>) -> Option<SyntaxErrorSite<'s>> {
+        let site = self.get_private(exception.cast()?, SITE_KEY.get(self)?)?.expect::<FixedArray>();
+        let range = site.at(1).word().as_index()?..site.at(2).word().as_index()?;
+        Some(SyntaxErrorSite { script: self.root(site.at(0).expect()), range })
+    }
+}

@@ -1,0 +1,42 @@
+//! Looking at the running functions.
+
+use caroni_bytecode::Register;
+
+use crate::*;
+
+/// A function on the stack.
+#[derive(Clone, Copy)]
+pub struct FrameView<'h> {
+    pub function: Raw<'h, JsFunction>,
+    /// `undefined` in a derived constructor.
+    pub this: Raw<'h>,
+    pub is_construction: bool,
+    running: Option<(Raw<'h, Code>, u32)>,
+}
+
+impl<'h> FrameView<'h> {
+    /// The function's code and an offset within its running instruction, unless it is native or has
+    /// not started. [`Raw::position_at`] turns them into a place in the source.
+    pub fn code_and_offset(&self) -> Option<(Raw<'h, Code>, u32)> {
+        self.running
+    }
+}
+
+impl Cx<'_> {
+    /// The running functions, innermost first, without proxies and bound functions.
+    pub fn frames(&self) -> impl Iterator<Item = FrameView<'_>> {
+        let isolate = self.isolate;
+        // SAFETY: these frames are complete, and stay on the stack while the context is borrowed.
+        isolate.stack.frames().filter_map(move |frame| unsafe {
+            let register = |register| Raw::<Value>::from_word(isolate, frame.get(register));
+            Some(FrameView {
+                function: register(Register::CALLEE).cast()?,
+                this: register(Register::THIS).or_undefined(),
+                is_construction: !register(Register::NEW_TARGET).is_undefined(),
+                running: frame
+                    .code(isolate)
+                    .map(|code| (code, (*frame.0).offset.saturating_sub(1))),
+            })
+        })
+    }
+}

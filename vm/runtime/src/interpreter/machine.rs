@@ -1,0 +1,357 @@
+//! The interpreter's state, and how it calls, returns and unwinds.
+//!
+//! A `Machine` is made only by `run`, for the top frame. Its methods rely on that, and on operands
+//! that come from the frame's own bytecode.
+
+use caroni_bytecode::{ConstantIndex, Hint, JumpOffset, OperandReader, Register, RegisterList};
+use caroni_heap::{Header, PRETENURE};
+
+use crate::*;
+
+#[derive(Clone, Copy)]
+pub(super) struct Machine<'a> {
+    pub(super) isolate: &'a Isolate,
+    pub(super) frame: Frame,
+    /// Pinned, as is its bytecode.
+    pub(super) code: Raw<'a, Code>,
+    pub(super) pc: *const u8,
+    pub(super) accumulator: Word,
+}
+
+/// What the main loop does after an instruction.
+#[derive(Clone, Copy)]
+pub(super) enum Flow {
+    Next,
+    /// The instruction has done nothing yet, and takes the general path.
+    Slow,
+    /// The accumulator is the function's result.
+    Return,
+    /// The instruction has thrown.
+    Throw,
+    /// The function has thrown, in code that has already looked for a handler.
+    Unwind,
+}
+
+/// Reads operands of `WIDTH` bytes.
+pub(super) struct Operands<'p, const WIDTH: usize>(pub(super) &'p mut *const u8);
+
+impl<const WIDTH: usize> Operands<'_, WIDTH> {
+    #[inline(always)]
+    fn take<const N: usize>(&mut self) -> [u8; N] {
+        // SAFETY: the instruction has this operand.
+        let bytes = unsafe { self.0.cast::<[u8; N]>().read() };
+        *self.0 = self.0.wrapping_add(N);
+        bytes
+    }
+}
+
+impl<const WIDTH: usize> OperandReader for Operands<'_, WIDTH> {
+    #[inline(always)]
+    fn unsigned(&mut self) -> u32 {
+        match WIDTH {
+            1 => self.byte().into(),
+            2 => u16::from_le_bytes(self.take()).into(),
+            _ => u32::from_le_bytes(self.take()),
+        }
+    }
+
+    #[inline(always)]
+    fn signed(&mut self) -> i32 {
+        match WIDTH {
+            1 => self.byte().cast_signed().into(),
+            2 => i16::from_le_bytes(self.take()).into(),
+            _ => self.int32(),
+        }
+    }
+
+    #[inline(always)]
+    fn byte(&mut self) -> u8 {
+        self.take::<1>()[0]
+    }
+
+    #[inline(always)]
+    fn int32(&mut self) -> i32 {
+        i32::from_le_bytes(self.take())
+    }
+}
+
+impl Raw<'_, Code> {
+    #[inline(always)]
+    pub(super) fn first_instruction(self) -> *mut u8 {
+        // SAFETY: code has bytecode before it runs.
+        unsafe { self.load::<ByteArray>(Code::BYTECODE_OFFSET) }
+            .address()
+            .plus(ByteArray::TAIL_OFFSET)
+            .as_ptr()
+    }
+
+    /// Adds to the hint at this address in the bytecode.
+    ///
+    /// # Safety
+    /// It is the address of a hint, and no slice of the bytecode is in use.
+    #[inline(always)]
+    pub(super) unsafe fn add_hint(self, hint: *const u8, seen: Hint) {
+        // SAFETY: the caller's contract.
+        unsafe {
+            if hint.read() & seen.0 != seen.0 {
+                hint.cast_mut().write(hint.read() | seen.0);
+                self.set_is_stale(true);
+            }
+        }
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// # Safety
+    /// The frame is started and the top one, and `offset` is that of an instruction or its end.
+    #[inline(always)]
+    pub(super) unsafe fn new(
+        isolate: &'a Isolate,
+        frame: Frame,
+        offset: u32,
+        accumulator: Word,
+    ) -> Self {
+        // SAFETY: the caller's contract.
+        let code = unsafe { frame.code(isolate).unwrap_unchecked() };
+        Self {
+            isolate,
+            frame,
+            code,
+            pc: code.first_instruction().wrapping_add(offset as usize),
+            accumulator,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn offset_of(&self, pc: *const u8) -> u32 {
+        (pc.addr() - self.code.first_instruction().addr()) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, register: Register) -> Raw<'a> {
+        // SAFETY: see the module. Each `Raw` is used up before the instruction can collect.
+        unsafe { Raw::from_word(self.isolate, self.frame.get(register)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&self, register: Register, value: Word) {
+        // SAFETY: see the module.
+        unsafe { self.frame.set(register, value) }
+    }
+
+    #[inline(always)]
+    pub(super) fn acc(&self) -> Raw<'a> {
+        // SAFETY: as in `get`.
+        unsafe { Raw::from_word(self.isolate, self.accumulator) }
+    }
+
+    #[inline(always)]
+    pub(super) fn constant<T>(&self, index: ConstantIndex) -> Raw<'a, T> {
+        // SAFETY: as in `get`; the instruction says what the constant is.
+        unsafe { self.code.load(Code::TAIL_OFFSET + index.0 as usize * 8) }
+    }
+
+    #[inline(always)]
+    pub(super) fn context(&self, depth: u32) -> Raw<'a, Context> {
+        // SAFETY: the generator counted these contexts.
+        unsafe {
+            (0..depth).fold(self.get(Register::CONTEXT).cast_unchecked(), |context, _| {
+                context.load(Context::PREVIOUS_OFFSET)
+            })
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&mut self, value: Word) -> Flow {
+        self.accumulator = value;
+        Flow::Next
+    }
+
+    #[inline(always)]
+    pub(super) fn load_or_slow(&mut self, value: Option<Word>) -> Flow {
+        value.map_or(Flow::Slow, |value| self.load(value))
+    }
+
+    #[inline(always)]
+    pub(super) fn jump_if(&mut self, condition: bool, target: JumpOffset) -> Flow {
+        if condition {
+            self.pc = self.pc.wrapping_offset(target.0 as isize);
+        }
+        Flow::Next
+    }
+
+    #[inline(always)]
+    fn save_offset(&self) {
+        // SAFETY: see the module.
+        unsafe { (*self.frame.0).offset = self.offset_of(self.pc) }
+    }
+
+    /// Runs the general path of the instruction at `start`, and gives its result.
+    #[inline(always)]
+    pub(super) fn execute(&self, start: *const u8) -> Word {
+        // SAFETY: see the module.
+        unsafe {
+            super::execute::<false>(
+                self.isolate,
+                self.frame,
+                self.accumulator,
+                self.offset_of(start),
+            )
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn take_result(&mut self, result: Word) -> Flow {
+        self.accumulator = result;
+        if result == Word::EXCEPTION { Flow::Throw } else { Flow::Next }
+    }
+
+    #[inline(always)]
+    pub(super) fn loop_to(&mut self, target: JumpOffset) -> Flow {
+        self.accumulator = Word::UNDEFINED;
+        let budget = self.code.budget();
+        if budget > 0 && !self.isolate.interrupts.is_requested() {
+            self.code.set_budget(budget - 1);
+            return self.jump_if(true, target);
+        }
+        self.save_offset();
+        self.jump_if(true, target);
+        let (flow, result) = self.leave_loop();
+        self.accumulator = result;
+        flow
+    }
+
+    /// Serves interrupts and tiers up, at the head of a loop. Compiled code may finish the function.
+    #[cold]
+    #[inline(never)]
+    fn leave_loop(self) -> (Flow, Word) {
+        self.isolate.stack.top.set(self.frame);
+        // SAFETY: see the module; the accumulator is dead.
+        unsafe {
+            let cx = &mut Cx::open(self.isolate);
+            if cx.poll().and_then(|()| cx.spend_budget(cx.root(self.code), 1)).is_err() {
+                return (Flow::Throw, Word::EXCEPTION);
+            }
+            let Some((entry, point)) = self.code.entry_point(self.offset_of(self.pc)) else {
+                return (Flow::Next, Word::UNDEFINED);
+            };
+            self.isolate.resumed_value.set(Word::UNDEFINED);
+            let result = entry(self.isolate, self.frame, point);
+            (if result == Word::EXCEPTION { Flow::Unwind } else { Flow::Return }, result)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn call(&mut self, callee: Register, this: Word, arguments: RegisterList) -> Flow {
+        if self.get(callee).is_callable() {
+            self.enter([self.get(callee).word(), this, Word::UNDEFINED], arguments)
+        } else {
+            Flow::Slow
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn construct(
+        &mut self,
+        start: *const u8,
+        callee: Register,
+        new_target: Register,
+        arguments: RegisterList,
+        site: Option<Site<'_>>,
+    ) -> Flow {
+        let this = self
+            .allocate_receiver(self.get(callee), self.get(new_target), site)
+            .unwrap_or_else(|| self.execute(start));
+        if this == Word::EXCEPTION {
+            return Flow::Throw;
+        }
+        self.enter([self.get(callee).word(), this, self.get(new_target).word()], arguments)
+    }
+
+    #[inline(always)]
+    fn allocate_receiver(
+        &self,
+        callee: Raw<'_>,
+        new_target: Raw<'_>,
+        site: Option<Site<'_>>,
+    ) -> Option<Word> {
+        callee.cast::<JsFunction>().filter(|callee| callee.shared().needs_receiver())?;
+        site.filter(|site| site.entry.high_bits() & PRETENURE == 0)?;
+        let shape = new_target.cast::<JsObject>()?.settled_initial_shape()?;
+        // SAFETY: the size is the shape's.
+        unsafe { self.isolate.bump(Header::new(shape.id(), 0), shape.layout().size(0)) }
+            .map(Word::pointer)
+    }
+
+    /// Calls a callable. An interpreted function with nothing to attend to runs in this same loop.
+    #[inline(always)]
+    fn enter(&mut self, fixed: [Word; 3], arguments: RegisterList) -> Flow {
+        self.save_offset();
+        // SAFETY: the callee is callable, and its frame goes right after this one.
+        unsafe {
+            let info = Raw::<JsObject>::from_word(self.isolate, fixed[0])
+                .load::<FunctionInfo>(JsFunction::SHARED_OFFSET);
+            let end = self.frame.register(Register(self.code.register_count()));
+            let frame = Frame::push(
+                end,
+                self.frame,
+                self.frame.register(arguments.first),
+                arguments.count,
+                fixed,
+            );
+            if let Some(code) = info
+                .code()
+                .filter(|code| code.budget() > CALL_COST && info.tier() == Tier::Interpreted)
+                && self.isolate.stack.has_room(frame, code.register_count())
+                && !self.isolate.interrupts.is_requested()
+            {
+                code.set_budget(code.budget() - CALL_COST);
+                frame.start(code);
+                *self = Self::new(self.isolate, frame, 0, Word::UNDEFINED);
+                return Flow::Next;
+            }
+            let result = info.entry().unwrap_unchecked()(self.isolate, frame, 0);
+            self.take_result(if result == Word::EXCEPTION {
+                result
+            } else {
+                Self::result_of(self.isolate, frame, result)
+            })
+        }
+    }
+
+    /// What a call gives for the value that its function returned.
+    ///
+    /// # Safety
+    /// Nothing has collected or called since the frame's function returned.
+    #[inline(always)]
+    pub(super) unsafe fn result_of(isolate: &Isolate, frame: Frame, returned: Word) -> Word {
+        // SAFETY: the caller's contract.
+        unsafe {
+            let is_replaced = frame.get(Register::NEW_TARGET) != Word::UNDEFINED
+                && !Raw::<Value>::from_word(isolate, returned).is::<JsObject>();
+            if is_replaced { frame.get(Register::THIS) } else { returned }
+        }
+    }
+
+    /// Goes back to a caller that runs in this loop.
+    #[inline(always)]
+    pub(super) fn pop_frame(&mut self, accumulator: Word) {
+        // SAFETY: `enter` saved the caller's offset.
+        unsafe {
+            let caller = (*self.frame.0).caller;
+            *self = Self::new(self.isolate, caller, (*caller.0).offset, accumulator);
+        }
+    }
+
+    /// Goes to the frame's handler for the instruction that last saved its offset, if it has one.
+    #[inline(always)]
+    pub(super) fn catch(&mut self) -> bool {
+        // SAFETY: see the module.
+        let Some(handler) = self.code.handler_for(unsafe { (*self.frame.0).offset } - 1) else {
+            return false;
+        };
+        self.accumulator = abi::catch(self.isolate);
+        self.pc = self.code.first_instruction().wrapping_add(handler as usize);
+        self.accumulator != Word::EXCEPTION
+    }
+}

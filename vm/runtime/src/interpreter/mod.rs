@@ -1,0 +1,77 @@
+//! The interpreter.
+//!
+//! `dispatch` runs control flow and whatever needs no allocation, on bare words. Everything else
+//! goes to `instructions`, which works with handles, and is compiled code's slow path too.
+//!
+//! The bytecode comes from our own generator, so its operands are trusted to be in range.
+
+mod classes;
+mod dispatch;
+mod enumerate;
+mod instructions;
+mod intrinsics;
+mod literals;
+mod machine;
+mod operators;
+
+pub(crate) use instructions::execute;
+
+use crate::*;
+
+/// Gets a frame that its caller has filled ready to start: its function has code, the stacks have
+/// room, and interrupts are served.
+///
+/// # Safety
+/// The frame's callee is a function that is not native, and no `Raw` is in use.
+pub(crate) unsafe fn prepare_frame(isolate: &Isolate, frame: Frame) -> Result<Raw<'_, Code>> {
+    // SAFETY: the caller's contract. Code is pinned, and the callee keeps it alive.
+    unsafe {
+        (*frame.0).code = Word::HOLE;
+        isolate.stack.top.set(frame);
+        let cx = &mut Cx::open(isolate);
+        let code = cx.ensure_code(frame.local(isolate, caroni_bytecode::Register::CALLEE))?;
+        cx.check_frame(frame, code.register_count())?;
+        cx.spend_budget(code, CALL_COST)?;
+        Ok(Raw::from_word(isolate, code.word()))
+    }
+}
+
+/// The [`Entry`] of a function until it is compiled.
+pub(crate) unsafe extern "C" fn enter_interpreter(isolate: &Isolate, frame: Frame, _: u32) -> Word {
+    // SAFETY: the contract of `Entry`.
+    unsafe {
+        let Ok(code) = prepare_frame(isolate, frame) else { return Word::EXCEPTION };
+        if let (Tier::Compiled, Some(entry)) = (code.info().tier(), code.info().entry()) {
+            return entry(isolate, frame, 0);
+        }
+        frame.start(code);
+        dispatch::run(isolate, frame, 0, Word::UNDEFINED)
+    }
+}
+
+/// Runs a started frame from `offset` to its end, in the best tier that can enter there. If the
+/// accumulator is [`Word::EXCEPTION`], the instruction that ends at `offset` has thrown.
+///
+/// # Safety
+/// The frame is the top one, and its registers suit that offset.
+pub(crate) unsafe fn continue_frame(
+    isolate: &Isolate,
+    frame: Frame,
+    offset: u32,
+    accumulator: Word,
+) -> Word {
+    // SAFETY: the caller's contract.
+    unsafe {
+        match frame
+            .code(isolate)
+            .and_then(|code| code.entry_point(offset))
+            .filter(|_| accumulator != Word::EXCEPTION)
+        {
+            Some((entry, point)) => {
+                isolate.resumed_value.set(accumulator);
+                entry(isolate, frame, point)
+            }
+            None => dispatch::run(isolate, frame, offset, accumulator),
+        }
+    }
+}

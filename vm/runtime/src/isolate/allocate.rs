@@ -1,0 +1,155 @@
+//! Allocation and collection. Everything that can move objects passes through here.
+
+use caroni_heap::{Address, Cause, Charge, Collection, Header, Layout, MAX_INLINE_SIZE, Space};
+
+use crate::*;
+
+impl Isolate {
+    /// Takes zeroed memory from the young allocation buffer and gives it a header, if there is room.
+    ///
+    /// # Safety
+    /// `size` is what the header implies, and the header's shape is alive.
+    #[inline(always)]
+    pub(crate) unsafe fn bump(&self, header: Header, size: usize) -> Option<Address> {
+        let fast = self.heap.fast_paths();
+        let top = fast.top.get();
+        if size > MAX_INLINE_SIZE || top + size > fast.limit.get() {
+            return None;
+        }
+        fast.top.set(top + size);
+        let object = Address::new(top);
+        // SAFETY: the memory is ours now.
+        unsafe { object.store_word(header.to_bits()) };
+        Some(object)
+    }
+}
+
+impl<'s> Cx<'s> {
+    /// Allocates an instance of `shape`, zeroed, with `aux` in its header.
+    ///
+    /// # Safety
+    /// The instances of `shape` are of type `T`, and `aux` is 0 if they are JavaScript objects.
+    #[inline(always)]
+    pub(crate) unsafe fn allocate_with_shape<T>(
+        &mut self,
+        shape: Local<'_, Shape>,
+        aux: u32,
+        space: Space,
+    ) -> Result<Local<'s, T>> {
+        if space == Space::Young {
+            let size = shape.layout().size(aux);
+            // SAFETY: the size is the shape's, and the caller vouches for the type.
+            unsafe {
+                if let Some(object) = self.isolate.bump(Header::new(shape.id(), aux), size) {
+                    return Ok(self.root_word(Word::pointer(object)));
+                }
+            }
+        }
+        let object = self.allocate_slowly(shape, aux, space)?;
+        // SAFETY: the object is fresh, and the caller vouches for the type.
+        Ok(unsafe { self.root_word(Word::pointer(object)) })
+    }
+
+    #[inline(never)]
+    fn allocate_slowly(
+        &mut self,
+        shape: Local<'_, Shape>,
+        aux: u32,
+        space: Space,
+    ) -> Result<Address> {
+        // SAFETY: the shape is rooted, and `&mut self` shows that no `Raw` is in use.
+        unsafe { self.isolate.heap.allocate(shape.address(), aux, space, self.isolate) }
+            .map_err(|_| self.terminate(Termination::OutOfMemory))
+    }
+
+    /// Allocates an object of a kind that is no JavaScript object.
+    #[inline(always)]
+    pub(crate) fn allocate_in<T: Concrete>(
+        &mut self,
+        aux: usize,
+        space: Space,
+    ) -> Result<Local<'s, T>> {
+        const { assert!(!T::KIND.is_object(), "JavaScript objects are made by `Cx::create`") };
+        let aux = u32::try_from(aux).map_err(|_| self.terminate(Termination::OutOfMemory))?;
+        let isolate = self.isolate;
+        let shape = isolate.roots.kind_shapes[T::KIND as usize].local(isolate);
+        // SAFETY: it is the shape of `T`.
+        unsafe { self.allocate_with_shape(shape, aux, space) }
+    }
+
+    /// Allocates an internal object, with its fields empty.
+    #[inline]
+    pub fn allocate<T: Concrete>(&mut self) -> Result<Local<'s, T>> {
+        const { assert!(!matches!(T::KIND, Kind::Shape), "shapes have a space of their own") };
+        self.allocate_in(0, Space::Young)
+    }
+
+    /// Allocates an internal object with an empty tail of `length` elements.
+    #[inline]
+    pub fn allocate_array<T: HasTail>(&mut self, length: usize) -> Result<Local<'s, T>> {
+        self.allocate_in(length, Space::Young)
+    }
+
+    pub(crate) fn new_byte_array(
+        &mut self,
+        bytes: &[u8],
+        space: Space,
+    ) -> Result<Local<'s, ByteArray>> {
+        let array = self.allocate_in::<ByteArray>(bytes.len(), space)?;
+        let tail: *mut u8 = array.address().plus(ByteArray::TAIL_OFFSET).as_ptr();
+        // SAFETY: the tail is fresh and that long.
+        unsafe { tail.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        Ok(array)
+    }
+
+    /// Allocates a shape for `kind`, with no properties and no prototype.
+    pub(crate) fn allocate_shape(&mut self, kind: Kind, in_object: u8) -> Result<Local<'s, Shape>> {
+        let layout = kind.description().layout(kind, in_object.into());
+        let meta_shape = self.isolate.roots.kind_shapes[Kind::Shape as usize].word().address();
+        // SAFETY: the meta shape is a root, and `&mut self` shows that no `Raw` is in use.
+        let address = unsafe { self.isolate.heap.allocate_shape(meta_shape, layout, self.isolate) }
+            .map_err(|_| self.terminate(Termination::OutOfMemory))?;
+        // SAFETY: it is a fresh shape.
+        let shape: Local<'s, Shape> = unsafe { self.root_word(Word::pointer(address)) };
+        shape.set_instance_kind(kind);
+        shape.set_first_property_word((layout.weak_offset() / 8 - usize::from(in_object)) as u8);
+        shape.set_in_object_capacity(in_object);
+        Ok(shape)
+    }
+
+    pub(super) fn create_kind_shapes(&mut self) -> Result<()> {
+        const { assert!(Shape::LAYOUT.size(0) == caroni_heap::SHAPE_SIZE) };
+        let layout: Layout = Shape::LAYOUT;
+        let address = (self.isolate.heap.allocate_meta_shape(layout))
+            .map_err(|_| self.terminate(Termination::OutOfMemory))?;
+        // SAFETY: it is a fresh shape.
+        let meta_shape: Local<'s, Shape> = unsafe { self.root_word(Word::pointer(address)) };
+        meta_shape.set_instance_kind(Kind::Shape);
+        let shapes = &self.isolate.roots.kind_shapes;
+        shapes[Kind::Shape as usize].set(meta_shape);
+        for (&kind, root) in Kind::ALL.iter().zip(shapes).filter(|&(&kind, _)| kind != Kind::Shape)
+        {
+            root.set(self.allocate_shape(kind, 0)?);
+        }
+        self.isolate.roots.null_prototype_info.set(self.allocate::<PrototypeInfo>()?);
+        Ok(())
+    }
+
+    /// Counts off-heap memory against the limit. Call it before allocating that memory.
+    pub fn charge(&mut self, bytes: usize) -> Result<Charge> {
+        // SAFETY: `&mut self` shows that no `Raw` is in use.
+        unsafe { self.isolate.heap.charge(bytes, self.isolate) }
+            .map_err(|_| self.terminate(Termination::OutOfMemory))
+    }
+
+    pub fn collect(&mut self, collection: Collection, cause: Cause) {
+        // SAFETY: `&mut self` shows that no `Raw` is in use.
+        unsafe { self.isolate.heap.collect(collection, cause, self.isolate) }
+    }
+
+    /// Does whatever collection work is due.
+    pub fn poll_heap(&mut self) {
+        // SAFETY: `&mut self` shows that no `Raw` is in use.
+        unsafe { self.isolate.heap.poll(self.isolate) }
+    }
+}

@@ -1,0 +1,179 @@
+//! An isolate: one heap and one thread of JavaScript.
+
+mod allocate;
+mod exception;
+mod foreign;
+mod interrupt;
+mod list;
+mod roots;
+mod state;
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::{fmt, io};
+
+use caroni_heap::Heap;
+pub use exception::{Completion, ErrorType, Result, Termination, Throw};
+pub use interrupt::Interrupts;
+pub use roots::RootKind;
+pub(crate) use roots::RootTable;
+pub use state::{Persistent, Variable};
+
+use crate::*;
+
+/// The most native stack that JavaScript may use.
+const MAX_NATIVE_STACK: usize = 4 << 20;
+/// Kept back for the code that runs between two checks, and for making the `RangeError`.
+const NATIVE_STACK_RESERVE: usize = 192 << 10;
+
+/// The settings of an isolate.
+#[derive(Default)]
+pub struct Options {
+    pub heap: caroni_heap::Config,
+    /// Without one, everything is interpreted.
+    pub compiler: Option<Box<dyn Compiler>>,
+    /// Compile every function before its first call, and again as its feedback grows.
+    pub always_compile: bool,
+    /// Generate bytecode for inner functions at once, not at their first call.
+    pub eager: bool,
+    /// Called with the name and the listing of each function as its bytecode is generated.
+    pub on_bytecode: Option<BytecodeListener>,
+}
+
+pub type BytecodeListener = Box<dyn Fn(&str, &str) + Send>;
+
+/// Why an isolate could not be made.
+#[derive(Debug)]
+pub enum StartError {
+    AddressSpace(io::Error),
+    HeapTooSmall,
+}
+
+impl fmt::Display for StartError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AddressSpace(error) => write!(formatter, "cannot reserve the heap: {error}"),
+            Self::HeapTooSmall => formatter.write_str("the heap limit is too small to start"),
+        }
+    }
+}
+
+impl std::error::Error for StartError {}
+
+pub struct Isolate {
+    pub(crate) heap: Heap,
+    pub(crate) stack: Stack,
+    pub(crate) interrupts: Arc<Interrupts>,
+    /// The lowest native stack address that may be used.
+    pub(crate) native_stack_limit: Cell<usize>,
+    pub(crate) roots: RootTable,
+    pub(crate) library: &'static Library,
+    pub(crate) termination: Cell<Option<Termination>>,
+    /// The bytecode offset at which the pending exception was thrown.
+    pub(crate) throw_offset: Cell<u32>,
+    /// While this holds, a missing element is `undefined` without a look at the prototypes.
+    pub(crate) prototypes_lack_elements: Cell<bool>,
+    /// The accumulator on its way into compiled code, which takes it before anything can collect.
+    pub(crate) resumed_value: Cell<Word>,
+    pub(crate) hasher: foldhash::fast::RandomState,
+    pub(crate) last_identity_hash: Cell<u32>,
+    pub(crate) last_script_id: Cell<u32>,
+    pub(crate) tiering: Tiering,
+    pub(crate) eager: bool,
+    pub(crate) on_bytecode: Option<BytecodeListener>,
+    state: RefCell<state::States>,
+}
+
+// SAFETY: the raw pointers inside are to memory that the isolate owns, and whatever it holds for
+// others is `Send`. `enter` takes `&mut self`, so no scope or frame spans a change of thread.
+unsafe impl Send for Isolate {}
+
+impl Isolate {
+    /// Makes an isolate with one realm. It is boxed because compiled code holds its address.
+    pub fn new(library: &'static Library, options: Options) -> Result<Box<Self>, StartError> {
+        let interrupts = Arc::new(Interrupts::default());
+        let mut config = options.heap;
+        let (waker, host_waker) = (interrupts.clone(), config.wake.take());
+        config.wake = Some(Arc::new(move || {
+            waker.request_poll();
+            host_waker.iter().for_each(|wake| wake());
+        }));
+        let mut isolate = Box::new(Self {
+            heap: Heap::new(config).map_err(StartError::AddressSpace)?,
+            stack: Stack::new().map_err(StartError::AddressSpace)?,
+            interrupts,
+            native_stack_limit: Cell::new(0),
+            roots: RootTable::default(),
+            library,
+            termination: Cell::new(None),
+            throw_offset: Cell::new(0),
+            prototypes_lack_elements: Cell::new(true),
+            resumed_value: Cell::new(Word::UNDEFINED),
+            hasher: foldhash::fast::RandomState::default(),
+            last_identity_hash: Cell::new(0),
+            last_script_id: Cell::new(0),
+            tiering: Tiering::new(options.compiler, options.always_compile),
+            eager: options.eager,
+            on_bytecode: options.on_bytecode,
+            state: RefCell::default(),
+        });
+        isolate.enter(|cx| cx.bootstrap()).map_err(|_| StartError::HeapTooSmall)?;
+        Ok(isolate)
+    }
+
+    /// Runs `body` in a new scope, on the calling thread's stack.
+    pub fn enter<R>(&mut self, body: impl FnOnce(&mut Cx<'_>) -> R) -> R {
+        let available = stacker::remaining_stack().unwrap_or(1 << 20);
+        let usable = available.saturating_sub(NATIVE_STACK_RESERVE).min(MAX_NATIVE_STACK);
+        self.native_stack_limit.set(stack_pointer() - usable);
+        self.interrupts.set_stack_limit(self.native_stack_limit.get());
+        self.stack.clear();
+        // SAFETY: `self` is borrowed exclusively, and `R` cannot name the scope's lifetime.
+        body(&mut unsafe { Cx::open(self) })
+    }
+
+    pub fn heap(&self) -> &Heap {
+        &self.heap
+    }
+
+    /// The handle through which other threads reach this isolate.
+    pub fn interrupts(&self) -> &Arc<Interrupts> {
+        &self.interrupts
+    }
+}
+
+/// An address near the top of the native stack.
+#[inline(always)]
+pub(crate) fn stack_pointer() -> usize {
+    let marker = std::mem::MaybeUninit::<u8>::uninit();
+    marker.as_ptr().addr()
+}
+
+impl<'s> Cx<'s> {
+    pub fn heap(&self) -> &'s Heap {
+        &self.isolate.heap
+    }
+
+    pub fn interrupts(&self) -> &'s Arc<Interrupts> {
+        &self.isolate.interrupts
+    }
+
+    /// Throws a `RangeError` if the native stack is nearly used up. Every recursion calls this.
+    #[inline]
+    pub fn check_stack(&mut self) -> Result<()> {
+        if stack_pointer() < self.isolate.native_stack_limit.get() {
+            return Err(self.stack_overflow());
+        }
+        Ok(())
+    }
+
+    fn bootstrap(&mut self) -> Result<()> {
+        self.create_kind_shapes()?;
+        self.create_string_table()?;
+        self.create_well_known_keys()?;
+        self.create_megamorphic_caches()?;
+        let realm = self.new_realm()?;
+        self.isolate.roots.main_realm.set(realm);
+        Ok(())
+    }
+}

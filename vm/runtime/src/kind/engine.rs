@@ -1,0 +1,285 @@
+//! The kinds on which the runtime's own invariants rest. Only this crate can change them.
+
+use caroni_bytecode::FunctionKind;
+
+use super::declare::kinds;
+use crate::*;
+
+// Strings keep their length in the header. Flat strings and symbols have `hash_field` in one place.
+kinds! {
+    pub(crate) struct Latin1String: FlatString, JsString {
+        raw { hash_field: u32 }
+        tail Bytes
+    }
+
+    pub(crate) struct Utf16String: FlatString, JsString {
+        raw { hash_field: u32 }
+        tail Halfwords
+    }
+
+    /// A large part of a Latin-1 or UTF-16 string.
+    pub(crate) struct SlicedString: FlatString, JsString {
+        raw { hash_field: u32, start: u32 }
+        strong { parent: FlatString }
+    }
+
+    pub(crate) struct Latin1Rope: Rope, JsString {
+        strong { first: JsString, second: Option<JsString> }
+    }
+
+    pub(crate) struct Utf16Rope: Rope, JsString {
+        strong { first: JsString, second: Option<JsString> }
+    }
+
+    pub(crate) struct Symbol {
+        raw {
+            hash_field: u32,
+            /// A private name, or a key that only the engine holds. Scripts never see it.
+            is_private: bool,
+            /// Made by `Symbol.for`, and therefore no key of a weak collection.
+            is_registered: bool,
+        }
+        strong { description: Option<JsString> }
+    }
+
+    /// Sign and magnitude. The least significant digit comes first, and the last is not zero.
+    pub(crate) struct BigInt {
+        raw { is_negative: bool }
+        tail Words
+    }
+}
+
+// The object model.
+kinds! {
+    /// A hidden class.
+    pub(crate) struct Shape {
+        raw {
+            layout_bits: u64,
+            instance_kind: Kind,
+            elements_kind: ElementsKind,
+            flags: ShapeFlags,
+            /// The word of an instance at which its in-object properties start.
+            first_property_word: u8,
+            in_object_capacity: u8,
+            /// How many entries of `descriptors` belong to this shape.
+            property_count: u8,
+            /// How many of those have a slot in the instance.
+            stored_count: u8,
+            /// For a constructor's initial shape, the constructions left until its size is fitted.
+            constructions_left: u8,
+        }
+        strong {
+            prototype: Option<JsObject>,
+            back_pointer: Option<Shape>,
+            /// Shared along a chain of transitions. For the shape of a context, its scope.
+            descriptors: Option<Value>,
+            transitions: Option<WeakList>,
+            /// The `FunctionInfo` of the constructor or, for a unique shape, the `PrototypeInfo`.
+            /// For the shape of a context, its number of slots.
+            owner: Option<Value>,
+        }
+    }
+
+    /// What depends on an object that has a shape of its own.
+    pub(crate) struct PrototypeInfo {
+        strong {
+            /// Valid until this object or one of its prototypes changes its set of properties.
+            validity: Option<ValidityCell>,
+            /// The validity cells of the prototypes that inherit from this one.
+            dependents: Option<WeakList>,
+            /// The empty shapes that have this object as their prototype.
+            root_shapes: Option<WeakList>,
+            constructor: Option<FunctionInfo>,
+            /// Where the object's deferred properties are to be made.
+            realm: Option<Realm>,
+        }
+    }
+
+    pub(crate) struct ValidityCell {
+        raw { is_invalid: bool }
+    }
+
+    /// Triples of key, value and details, in order of addition: a shape's descriptors, or the
+    /// dictionary of an object's named properties or elements.
+    pub(crate) struct PropertyTable {
+        raw {
+            used: u32,
+            deleted: u32,
+            /// For elements, one more than the highest index ever held; `u32::MAX` once an element
+            /// has had attributes that a fast store cannot express.
+            index_bound: u32,
+        }
+        strong { link: Option<Value>, index: Option<ByteArray> }
+        tail Strong
+    }
+
+    /// The named properties that do not fit in their object.
+    pub(crate) struct PropertyArray {
+        strong { link: Option<Value> }
+        tail Strong
+    }
+
+    /// Fast elements. Those of an array from its length on are holes.
+    pub(crate) struct Elements {
+        strong { link: Option<Value> }
+        tail Strong
+    }
+
+    pub(crate) struct AccessorPair {
+        strong { getter: Value, setter: Value }
+    }
+
+    /// Stands for an element of a sloppy `arguments` object that is a parameter.
+    pub(crate) struct ArgumentAlias {
+        raw { index: u32 }
+        strong { context: Context }
+    }
+
+    /// The state of a `for…in` loop.
+    pub(crate) struct Enumerator {
+        raw { position: u32 }
+        strong {
+            object: Option<JsObject>,
+            keys: List,
+            /// While the object has this shape, it still has all the keys.
+            unchanged_shape: Option<Shape>,
+        }
+    }
+}
+
+// Code.
+kinds! {
+    pub(crate) struct Realm {
+        strong {
+            global_object: JsObject,
+            /// Holds the global `let`, `const` and `class` bindings.
+            global_lexicals: JsObject,
+            /// What has been made from static descriptions, by their addresses.
+            intrinsics: PropertyTable,
+            /// The shapes that the runtime needs often, by `RealmShape`.
+            shapes: FixedArray,
+        }
+    }
+
+    pub(crate) struct Script {
+        raw { id: u32, is_eval: bool }
+        strong {
+            source: FlatString,
+            name: JsString,
+            /// Where each line starts, once a position has been asked for.
+            line_starts: Option<ByteArray>,
+            /// The module, or whatever the host needs to resolve this script's imports.
+            host_defined: Value,
+        }
+    }
+
+    /// What the closures of one function share. Every callable object has one in its first slot.
+    pub(crate) struct FunctionInfo {
+        raw {
+            entry: Option<Entry>,
+            native: Option<&'static Native>,
+            source_start: u32,
+            source_end: u32,
+            formal_length: u32,
+            tier: Tier,
+            function_kind: FunctionKind,
+            is_strict: bool,
+            expected_properties: u8,
+        }
+        strong {
+            code: Option<Code>,
+            closure_shape: Option<Shape>,
+            realm: Realm,
+            name: JsString,
+            /// For an anonymous function, what it was assigned to.
+            inferred_name: Option<JsString>,
+            script: Option<Script>,
+            /// What the pre-parser learned, until the function is compiled.
+            preparse_data: Option<ByteArray>,
+        }
+    }
+
+    /// A compiled function, with its constant pool as the tail. It never moves, nor do its
+    /// bytecode and feedback.
+    pub(crate) struct Code {
+        raw {
+            register_count: u32,
+            parameter_count: u32,
+            cache_count: u32,
+            /// Calls and loops count this down, and at zero the function moves up a tier.
+            budget: i32,
+            /// The slow paths that stale compiled code may take before it is compiled again.
+            patience: u32,
+            compilations: u8,
+            is_queued: bool,
+            /// The feedback has changed since the compiler last saw it.
+            is_stale: bool,
+        }
+        strong {
+            bytecode: ByteArray,
+            feedback: Option<CacheArray>,
+            info: FunctionInfo,
+            handlers: Option<ByteArray>,
+            positions: ByteArray,
+            machine_code: Option<MachineCode>,
+        }
+        tail Strong
+    }
+
+    /// Owns the output of one compilation.
+    pub(crate) struct MachineCode {
+        strong {
+            /// Holds the `Compiled`.
+            compiled: Foreign,
+            /// An earlier compilation, in which a frame may still be running.
+            replaced: Option<MachineCode>,
+        }
+    }
+
+    /// Inline cache entries.
+    pub(crate) struct CacheArray {
+        tail Caches
+    }
+
+    /// The captured variables of one scope. Its shape says which.
+    pub(crate) struct Context {
+        strong { previous: Option<Value> }
+        tail Strong
+    }
+
+    /// Owns a Rust value.
+    pub(crate) struct Foreign {
+        raw { payload: usize, payload_size: usize }
+    }
+
+    pub(crate) struct JsArray: JsObject {
+        raw { length: u32 }
+    }
+
+    pub(crate) struct JsFunction: JsObject {
+        strong {
+            shared: FunctionInfo,
+            /// The context that it closed over or, for a native closure, its data.
+            context: Value,
+            /// The `prototype` property, or the shape of instances, which has that prototype.
+            prototype_or_shape: Option<Value>,
+        }
+    }
+
+    /// The suspended frame of a generator, async function, async generator or module.
+    pub(crate) struct JsCoroutine: JsObject {
+        raw {
+            /// The offset of the `Suspend` instruction.
+            suspended_at: u32,
+            state: CoroutineState,
+            /// The last suspension was a `yield` of a bare value.
+            has_yielded: bool,
+        }
+        strong {
+            function: JsFunction,
+            registers: Option<FixedArray>,
+            /// The promise of an async function, or the requests of an async generator.
+            driver: Value,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The kinds of heap object. One declaration of each gives its layout for the collector, its typed
+//! accessors, and the names of its edges in a snapshot.
+
+mod declare;
+mod engine;
+mod field;
+mod objects;
+mod support;
+mod tail;
+
+use caroni_heap::{Layout, Tail};
+pub use engine::*;
+pub use field::{Field, RawField};
+pub use objects::*;
+pub use support::*;
+pub use tail::{HasSlots, HasTail};
+
+use crate::Type;
+
+/// What all objects of one kind have.
+pub struct Description {
+    pub name: &'static str,
+    pub raw_bytes: usize,
+    /// The names of the strong slots, in order.
+    pub strong: &'static [&'static str],
+    /// The names of the weak slots, in order.
+    pub weak: &'static [&'static str],
+    pub tail: Option<Tail>,
+}
+
+/// A type with exactly one kind.
+pub trait Concrete: Type {
+    const KIND: Kind;
+    const DESCRIPTION: Description;
+    const LAYOUT: Layout = Self::DESCRIPTION.layout(Self::KIND, 0);
+}
+
+impl Description {
+    /// The layout of an object with room for `in_object` properties after its own slots.
+    pub(crate) const fn layout(&self, kind: Kind, in_object: usize) -> Layout {
+        let fixed = Layout::new()
+            .raw_bytes(self.raw_bytes)
+            .strong_words(self.strong.len() + in_object)
+            .weak_words(self.weak.len());
+        match self.tail {
+            Some(tail) => fixed.tail(tail),
+            None if kind.is_object() => fixed.with_storage(),
+            None => fixed,
+        }
+    }
+}
+
+macro_rules! all_kinds {
+    ($($name:ident)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u8)]
+        pub enum Kind { $($name,)* }
+
+        impl Kind {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub const fn description(self) -> &'static Description {
+                match self { $(Self::$name => &$name::DESCRIPTION,)* }
+            }
+        }
+    };
+}
+
+// The order makes each abstract type a range: flat strings, ropes, the other primitives, internal
+// kinds, and from `PlainObject` on JavaScript objects.
+all_kinds! {
+    Latin1String Utf16String SlicedString
+    Latin1Rope Utf16Rope
+    Symbol BigInt
+
+    Shape PrototypeInfo ValidityCell PropertyTable PropertyArray Elements AccessorPair ArgumentAlias
+    Realm Script FunctionInfo Code MachineCode CacheArray Context Enumerator
+    FixedArray WeakArray WeakList EphemeronArray ByteArray List ValueCell Foreign
+
+    HashTable
+
+    PromiseReaction
+    PromiseCapability
+    AsyncGeneratorRequest
+
+    Module
+
+    PlainObject JsArray JsArguments JsFunction JsBoundFunction JsProxy JsError JsWrapper
+    JsStringWrapper JsDate JsRegExp JsRawJson
+
+    JsArrayIterator
+    JsStringIterator
+    JsRegExpStringIterator
+
+    JsMap
+    JsSet
+    JsMapIterator
+    JsSetIterator
+    JsWeakMap
+    JsWeakSet
+    JsWeakRef
+    JsFinalizationRegistry
+
+    JsCoroutine
+    JsPromise
+    JsModuleNamespace
+
+    JsArrayBuffer
+    JsTypedArray
+    JsDataView
+}
+
+impl Kind {
+    pub const fn is_object(self) -> bool {
+        self as u8 >= Self::PlainObject as u8
+    }
+}
+
+declare::abstract_types! {
+    JsString = Latin1String through Utf16Rope;
+    /// A string whose characters are contiguous.
+    FlatString: JsString = Latin1String through SlicedString;
+    /// A concatenation. Flattening leaves the result in `left` and clears `right`.
+    Rope: JsString = Latin1Rope through Utf16Rope;
+    /// Any JavaScript object, functions and proxies included.
+    JsObject = PlainObject;
+}

@@ -1,0 +1,164 @@
+//! Making objects.
+
+use caroni_heap::Space;
+
+use crate::*;
+
+/// Room for properties in an object of which nothing else is known.
+pub(crate) const DEFAULT_IN_OBJECT: u8 = 4;
+
+/// A plain object with fixed keys that a built-in makes often. Declare it as a `static`.
+pub struct Record {
+    pub keys: &'static [&'static str],
+}
+
+static ITERATOR_RESULT: Record = Record { keys: &["value", "done"] };
+
+impl<'s> Cx<'s> {
+    /// An instance of `shape`. The caller fills the properties that the shape has.
+    #[inline]
+    pub(crate) fn instantiate<T: Type + Extends<JsObject>>(
+        &mut self,
+        shape: Local<'_, Shape>,
+    ) -> Result<Local<'s, T>> {
+        self.instantiate_in(shape, Space::Young)
+    }
+
+    #[inline]
+    pub(crate) fn instantiate_in<T: Type + Extends<JsObject>>(
+        &mut self,
+        shape: Local<'_, Shape>,
+        space: Space,
+    ) -> Result<Local<'s, T>> {
+        assert!(T::includes(shape.instance_kind()), "the shape is of another kind");
+        // SAFETY: just checked.
+        unsafe { self.allocate_with_shape(shape, 0, space) }
+    }
+
+    /// OrdinaryObjectCreate(%Object.prototype%)
+    pub fn new_object(&mut self) -> Result<Local<'s, JsObject>> {
+        let shape = self.realm_shape(RealmShape::Object)?;
+        self.instantiate(shape)
+    }
+
+    /// OrdinaryObjectCreate
+    pub fn object_create(
+        &mut self,
+        prototype: Option<Local<'_, JsObject>>,
+    ) -> Result<Local<'s, JsObject>> {
+        self.create_with_prototype::<PlainObject>(prototype).map(Handle::upcast)
+    }
+
+    /// An object of kind `T`, with empty internal slots. Arrays and functions have their own ways.
+    pub fn create_with_prototype<T: Concrete + Extends<JsObject>>(
+        &mut self,
+        prototype: Option<Local<'_, JsObject>>,
+    ) -> Result<Local<'s, T>> {
+        const { assert!(!matches!(T::KIND, Kind::JsArray | Kind::JsFunction)) };
+        let in_object = match T::KIND {
+            Kind::PlainObject | Kind::JsError => DEFAULT_IN_OBJECT,
+            Kind::JsRegExp | Kind::JsStringWrapper | Kind::JsRawJson => 1,
+            _ => 0,
+        };
+        let shape = self.root_shape(prototype, T::KIND, in_object, ShapeFlags::empty())?;
+        self.instantiate(shape)
+    }
+
+    /// An object of kind `T` whose prototype is this realm's `prototype`.
+    pub fn create<T: Concrete + Extends<JsObject>>(
+        &mut self,
+        prototype: &'static Template,
+    ) -> Result<Local<'s, T>> {
+        let prototype = self.intrinsic(prototype)?;
+        self.create_with_prototype(Some(prototype))
+    }
+
+    /// OrdinaryCreateFromConstructor
+    pub fn create_from_constructor<T: Concrete + Extends<JsObject>>(
+        &mut self,
+        new_target: Local<'_, JsObject>,
+        fallback: &'static Template,
+    ) -> Result<Local<'s, T>> {
+        let prototype = self.prototype_from_constructor(new_target, fallback)?;
+        self.create_with_prototype(Some(prototype))
+    }
+
+    /// GetPrototypeFromConstructor
+    pub fn prototype_from_constructor(
+        &mut self,
+        constructor: Local<'_, JsObject>,
+        fallback: &'static Template,
+    ) -> Result<Local<'s, JsObject>> {
+        if let Some(prototype) = self.get(constructor, Name::Prototype)?.cast() {
+            return Ok(prototype);
+        }
+        let realm = self.function_realm(constructor)?;
+        self.in_realm(realm, |cx| cx.intrinsic(fallback))
+    }
+
+    /// A plain object with the record's keys and these values.
+    pub fn new_record(
+        &mut self,
+        record: &'static Record,
+        values: &[Local<'_>],
+    ) -> Result<Local<'s, JsObject>> {
+        assert_eq!(record.keys.len(), values.len(), "a record needs a value for each key");
+        let shape = self.once_per_realm(record, |cx| {
+            let mut shape = cx.literal_root_shape(record.keys.len())?;
+            for key in record.keys {
+                let key = key.to_key(cx)?;
+                shape = cx.shape_with_property(shape, key, Details::DEFAULT)?;
+            }
+            Ok(shape)
+        })?;
+        let object = self.instantiate::<JsObject>(shape)?;
+        (1..)
+            .zip(values)
+            .for_each(|(word, &value)| self.raw(object).write(Location::InObject(word), value));
+        Ok(object)
+    }
+
+    /// An empty plain object that is about to get `count` properties.
+    pub fn new_object_with_capacity(&mut self, count: usize) -> Result<Local<'s, JsObject>> {
+        let shape = self.literal_root_shape(count)?;
+        self.instantiate(shape)
+    }
+
+    pub(crate) fn literal_root_shape(&mut self, count: usize) -> Result<Local<'s, Shape>> {
+        let prototype = self.intrinsic(self.isolate.library.object_prototype)?;
+        let in_object = if count == 0 { DEFAULT_IN_OBJECT } else { count.min(128) as u8 };
+        self.root_shape(Some(prototype), Kind::PlainObject, in_object, ShapeFlags::empty())
+    }
+
+    /// CreateIteratorResultObject
+    pub fn new_iterator_result(
+        &mut self,
+        value: impl Is<Value>,
+        done: bool,
+    ) -> Result<Local<'s, JsObject>> {
+        self.new_record(&ITERATOR_RESULT, &[self.value(value), self.value(done)])
+    }
+
+    /// StringCreate
+    pub fn string_create(
+        &mut self,
+        string: Local<'_, JsString>,
+        prototype: Local<'_, JsObject>,
+    ) -> Result<Local<'s, JsStringWrapper>> {
+        let wrapper = self.create_with_prototype::<JsStringWrapper>(Some(prototype))?;
+        wrapper.set_primitive(string);
+        self.define(wrapper, Name::Length, string.len(), Attributes::empty())?;
+        Ok(wrapper)
+    }
+
+    pub(crate) fn new_accessor_pair(
+        &mut self,
+        getter: Local<'_>,
+        setter: Local<'_>,
+    ) -> Result<Local<'s, AccessorPair>> {
+        let pair = self.allocate::<AccessorPair>()?;
+        pair.set_getter(getter);
+        pair.set_setter(setter);
+        Ok(pair)
+    }
+}
