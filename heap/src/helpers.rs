@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use crossbeam_deque::{Injector, Steal};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::os;
 use crate::protocol::gate::Gate;
 use crate::protocol::tickets::Tickets;
 use crate::protocol::work::WorkQueue;
@@ -90,7 +91,9 @@ impl Helpers {
 fn pool_of_at_least(threads: usize) -> Option<Arc<ThreadPool>> {
     let mut shared = lock(&POOL);
     if shared.as_ref().is_none_or(|pool| pool.current_num_threads() < threads) {
-        let builder = ThreadPoolBuilder::new().num_threads(threads);
+        let builder = ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .start_handler(|_| os::run_in_background());
         if let Ok(pool) = builder.thread_name(|index| format!("caroni-gc-{index}")).build() {
             *shared = Some(Arc::new(pool));
         }

@@ -17,10 +17,11 @@ pub enum Tail {
     Words,
     /// Strong slots.
     Strong,
-    /// Weak slots.
+    /// Weak slots. Those of an object above 64 KB may be cleared some pauses later than other weak
+    /// references to the same target, and until then reading one revives it.
     Weak,
     /// Pairs of key and value. The value is kept alive only by its key. A key that is no reference
-    /// never dies, so its value is strong.
+    /// never dies, so its value is strong. Dead pairs may be cleared as late as a large weak tail.
     Ephemerons,
     /// Triples of a shape word, a weak slot and a strong slot. The low half of a shape word is a
     /// weakly held shape id or 0, the high half is raw, and all of it is zeroed if the shape dies.

@@ -85,6 +85,15 @@ pub(crate) fn physical_memory() -> Option<usize> {
     kilobytes.parse::<usize>().ok()?.checked_mul(1024)
 }
 
+/// Tells the scheduler that waking the calling thread should not preempt the thread that woke it.
+pub(crate) fn run_in_background() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: all zeroes is the one valid parameter of this policy. A refusal changes nothing.
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+    }
+}
+
 /// Starts to bring `address` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch(address: Address) {

@@ -14,6 +14,7 @@ pub trait Roots {
 
     /// Called in the final pause of a full collection, before anything in the old generation is
     /// freed or moved. The VM must drop whatever it caches under a shape id or an old address.
+    /// It is also called before each slice in which large weak tables are cleared ahead of that pause.
     fn before_full_collection(&self) {}
 }
 

@@ -24,14 +24,20 @@ impl Collector {
                 true => marker.visit_storage(host, target),
                 false => _ = marker.scan_slots(marker.object(host), word..word + 1),
             });
+        } else {
+            self.idle_barriers = self.idle_barriers.wrapping_add(1);
+            if self.idle_barriers == 0 {
+                // A program that stores without allocating would pay for this marking for ever.
+                self.shared.wake();
+            }
         }
     }
 
     pub(crate) fn record_range(&mut self, host: Offset, slots: Range<Offset>) {
         let (memory, remembered) = (self.shared.old.memory(), &mut self.remembered);
-        let host = memory.object(host);
-        host.for_each_reference(slots.clone(), |slot| {
-            if memory.referent_in(memory.load(slot), 1..memory.nursery_end).is_some() {
+        let (host, young) = (memory.object(host), memory.region(1..memory.nursery_end));
+        host.for_each_reference(memory, slots.clone(), |slot, value| {
+            if young.referent(value).is_some() {
                 remembered.insert(slot, false);
             }
         });

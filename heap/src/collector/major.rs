@@ -15,6 +15,14 @@ use crate::{Cause, Collection, EventKind};
 /// A smaller old generation is marked and swept before a helper has woken.
 const BYTES_PER_ASSISTANT: usize = 2 << 20;
 
+/// How far a final pause got with marking.
+enum Outcome {
+    Complete,
+    /// Marking is complete, but more table entries are dead than can be cleared by this deadline.
+    TablesToClear(Instant),
+    OutOfTime,
+}
+
 /// The record of one full collection.
 pub(super) struct Cycle {
     pub(super) cause: Cause,
@@ -116,7 +124,8 @@ impl Collector {
         self.end_pause(mutator, pause, EventKind::Scavenge);
     }
 
-    /// The final pause. If it has marked for `patience` and is not done, marking goes on afterwards.
+    /// The final pause. With limited `patience` it may leave marking on, having run out of time or
+    /// cleared a slice of the weak tables.
     pub(super) fn finish_marking(
         &mut self,
         mutator: &Mutator<'_>,
@@ -127,14 +136,25 @@ impl Collector {
         self.shared.gate.close();
         // The barrier ignores young hosts. Once they are all promoted, the marker scans them.
         self.evacuate_nursery(mutator, Promote::All, &mut pause);
-        let kind = if self.mark_to_completion(mutator, &mut pause, patience) {
-            if self.cycle.cause == Cause::MemoryReducer {
-                self.resize_nursery(self.limits.min_semispace);
+        let deadline = patience.map(|patience| Instant::now() + patience);
+        let kind = match self.mark_to_completion(mutator, &mut pause, deadline) {
+            Outcome::Complete => {
+                if self.cycle.cause == Cause::MemoryReducer {
+                    self.resize_nursery(self.limits.min_semispace);
+                }
+                self.reclaim(mutator, &mut pause, Compaction::Candidates)
             }
-            self.reclaim(mutator, &mut pause, Compaction::Candidates)
-        } else {
-            self.cycle.attempts += 1;
-            EventKind::Scavenge
+            Outcome::TablesToClear(deadline) => {
+                let (start, shared) = (Instant::now(), self.shared.clone());
+                mutator.roots.vm.before_full_collection();
+                self.marker().clear_slice(&shared.helpers, || Instant::now() >= deadline);
+                pause.phases.weak += start.elapsed();
+                EventKind::Scavenge
+            }
+            Outcome::OutOfTime => {
+                self.cycle.attempts += 1;
+                EventKind::Scavenge
+            }
         };
         self.end_pause(mutator, pause, kind);
     }
@@ -163,31 +183,34 @@ impl Collector {
         pause.phases.mark += start.elapsed();
     }
 
-    /// Marks from the roots to the ephemerons' fixed point, and tells whether it got there in time.
+    /// Marks from the roots to the ephemerons' fixed point.
     fn mark_to_completion(
         &mut self,
         mutator: &Mutator<'_>,
         pause: &mut Pause,
-        patience: Option<Duration>,
-    ) -> bool {
+        deadline: Option<Instant>,
+    ) -> Outcome {
         self.shade_roots(mutator, pause);
         let (start, assistants, shared) = (Instant::now(), self.assistants(), self.shared.clone());
-        let complete = loop {
-            match patience {
-                Some(patience) if !self.marker().drain(|| start.elapsed() > patience) => {
-                    break false;
+        let outcome = loop {
+            if let Some(deadline) = deadline {
+                if !self.marker().drain(|| Instant::now() >= deadline)
+                    || shared.marking.needs_round()
+                {
+                    break Outcome::OutOfTime;
                 }
-                Some(_) => {}
-                None => self.marker().drain_in_parallel(&shared.helpers, assistants),
+            } else {
+                self.marker().drain_in_parallel(&shared.helpers, assistants);
             }
-            let rounds = self.cycle.rounds;
+            let (rounds, slice) =
+                (self.cycle.rounds, deadline.filter(|_| shared.marking.needs_slices()));
+            if !self.marker().revisit_ephemerons(rounds, slice.is_none()) {
+                break slice.map_or(Outcome::Complete, Outcome::TablesToClear);
+            }
             self.cycle.rounds += 1;
-            if !self.marker().revisit_ephemerons(rounds) {
-                break true;
-            }
         };
         pause.phases.mark += start.elapsed();
-        complete
+        outcome
     }
 
     /// With marking complete: clears weak references, compacts, and leaves the rest to the sweeper.

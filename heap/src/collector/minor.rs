@@ -72,7 +72,16 @@ impl Collector {
         pause.promoted += survivors.promoted;
         let (copied, promoted, semispace) =
             (survivors.copied, survivors.promoted, self.nursery.size());
-        ScavengeReport { start, time, semispace, aged, copied, promoted, remembered }
+        ScavengeReport {
+            start,
+            time,
+            semispace,
+            aged,
+            copied,
+            promoted,
+            remembered,
+            parallel: assistants != 0,
+        }
     }
 
     /// Right after a scavenge, resizes the semispaces to `size`, or to less if the old generation

@@ -69,6 +69,8 @@ pub(crate) struct Collector {
     allocators: PerKind<Allocator>,
     /// What the marking barrier and the mutator's own marking have gathered.
     local_work: LocalWork,
+    /// Counts the barriers that found nothing to do, and asks for a safepoint when it wraps.
+    idle_barriers: u16,
     pub(crate) annotations: Annotations,
 
     limits: Limits,
@@ -91,6 +93,8 @@ pub(crate) struct Collector {
     stress: Option<usize>,
     verify: bool,
     created: Instant,
+    /// When the last pause ended.
+    last_pause: Instant,
     pub(crate) listener: Option<Listener>,
 }
 
@@ -120,6 +124,7 @@ impl Collector {
             young_attachments: Vec::new(),
             allocators: PerKind::from_fn(Allocator::new),
             local_work: LocalWork::default(),
+            idle_barriers: 0,
             annotations: Annotations::default(),
             limits,
             pause_target: config.pause_target,
@@ -135,6 +140,7 @@ impl Collector {
             stress: config.stress.then_some(0),
             verify: config.verify,
             created: now,
+            last_pause: now,
             listener: None,
         })
     }

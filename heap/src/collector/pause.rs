@@ -46,6 +46,7 @@ impl Collector {
         }
         self.shared.gate.open();
         self.recruit();
+        self.last_pause = Instant::now();
         if self.listener.is_some() {
             let event = self.describe(mutator.fast, &pause, kind, is_final);
             self.listener.iter_mut().for_each(|listener| listener(&event));

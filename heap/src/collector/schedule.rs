@@ -5,18 +5,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::{Collector, Mutator, Phase};
-use crate::memory::PAGE_SIZE;
+use crate::memory::{PAGE_SIZE, bytes};
 use crate::{Cause, Collection};
 
 /// The shares of the pause target that a step takes: ordinarily, and when marking is behind.
 const STEP_SHARE: f64 = 1.0 / 16.0;
 const URGENT_STEP_SHARE: f64 = 1.0 / 6.0;
-/// The share of it for which a final pause marks before it gives up. It doubles with each attempt
-/// after the first few.
-const PATIENCE_SHARE: f64 = 0.4;
-const PATIENT_ATTEMPTS: u32 = 4;
+/// The share of it for which a final pause marks, or clears tables, before it gives up.
+const PATIENCE_SHARE: f64 = 0.3;
+/// The share of it for which the program runs between a pause and one that concludes marking.
+const SPACING_SHARE: f64 = 0.1;
 const MAX_RESCANS: u32 = 3;
-const MAX_CONCURRENT_ROUNDS: u32 = 8;
+/// A program that outlasts this many rounds or final pauses gets one that takes as long as it must.
+const MAX_ROUNDS: u32 = 32;
+const MAX_ATTEMPTS: u32 = 16;
 /// Helpers that have not worked for this long are taken to be busy elsewhere.
 const HELPER_TIMEOUT: Duration = Duration::from_millis(5);
 /// How often an idle VM should poll during a cycle.
@@ -89,20 +91,32 @@ impl Collector {
             return self.recruit();
         }
 
-        // The markers have run dry. Whatever can still be done beside the program goes first.
+        // Pauses that followed each other at once would be one long stall to the program.
+        let spaced = self.last_pause.elapsed() >= self.pause_target.mul_f64(SPACING_SHARE);
+        if spaced || weight > 1.0 {
+            self.conclude_marking(mutator);
+        }
+        if self.is_marking() && self.shared.marking.backlog() == 0 {
+            // No helper will report back, and the program may not allocate again for long.
+            self.shared.wake();
+        }
+    }
+
+    /// The markers have run dry. Whatever can still be done beside the program goes first.
+    fn conclude_marking(&mut self, mutator: &Mutator<'_>) {
         let young = self.nursery.occupied(&self.shared.old, mutator.fast);
-        let young_is_full = crate::memory::bytes(young.end - young.start) > self.nursery.size() / 4;
+        let young_is_full = bytes(young.end - young.start) > self.nursery.size() / 2;
         let Self { cycle, shared, .. } = self;
-        if cycle.rescans == 0 {
+        if cycle.rescans == 0 || cycle.rescans < MAX_RESCANS && young_is_full {
             self.rescan_roots(mutator);
-        } else if cycle.rounds < MAX_CONCURRENT_ROUNDS && shared.marking.start_round(cycle.rounds) {
+        } else if cycle.rounds >= MAX_ROUNDS || cycle.attempts >= MAX_ATTEMPTS {
+            self.finish_marking(mutator, Cause::MarkingDone, None);
+        } else if shared.marking.needs_round() {
+            shared.marking.start_round(cycle.rounds);
             cycle.rounds += 1;
             self.recruit();
-        } else if cycle.rescans < MAX_RESCANS && young_is_full {
-            self.rescan_roots(mutator);
         } else {
-            let doublings = cycle.attempts.saturating_sub(PATIENT_ATTEMPTS).min(24);
-            let patience = self.pause_target.mul_f64(PATIENCE_SHARE) * (1 << doublings);
+            let patience = self.pause_target.mul_f64(PATIENCE_SHARE);
             self.finish_marking(mutator, Cause::MarkingDone, Some(patience));
         }
     }

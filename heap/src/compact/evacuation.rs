@@ -95,9 +95,8 @@ impl Evacuation<'_> {
             let Some(copy) = allocator.allocate(self.old, size, Ceiling::At(self.ceiling)) else {
                 return object.start;
             };
-            memory.store(copy, object.header.to_bits());
             // SAFETY: the mutator is stopped, and both the page and the room are this thread's own.
-            unsafe { memory.copy_body(object.start, copy, size) };
+            unsafe { memory.copy(object, copy) };
             memory.store(object.start, forwarding::to(memory.reference(copy)));
             copies.add(copy..copy + size);
         }
@@ -148,7 +147,7 @@ fn update_object(memory: Memory<'_>, object: Object) {
     if object.storage() != 0 {
         update_storage(memory, object.start);
     }
-    object.for_each_reference(object.slots(), |slot| update_slot(memory, slot));
+    object.for_each_reference(memory, object.slots(), |slot, _| update_slot(memory, slot));
 }
 
 #[inline(always)]

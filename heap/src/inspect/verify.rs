@@ -61,8 +61,8 @@ impl Verifier<'_> {
         self.check_shape(object, object.start, object.header.shape_id());
         self.require(object.layout.is_valid(), object, object.start, "has an invalid layout");
         self.check_reference(object, object.start, memory.reference(object.storage()));
-        object.for_each_reference(object.slots(), |slot| {
-            self.check_reference(object, slot, memory.load(slot))
+        object.for_each_reference(memory, object.slots(), |slot, value| {
+            self.check_reference(object, slot, value)
         });
         object.for_each_slot(object.slots(), |slot, kind| {
             if kind == SlotKind::ShapeWord && memory.load(slot) as Offset != 0 {
@@ -92,7 +92,7 @@ impl Verifier<'_> {
 
     /// What `value` refers to, unless that is nothing or the empty store at offset 0.
     fn referent(&self, value: u64) -> Option<Address> {
-        self.memory.referent_in(value, 1..self.memory.end()).map(|_| Address::from_word(value))
+        self.memory.region(1..self.memory.end()).referent(value).map(|_| Address::from_word(value))
     }
 
     fn is_object(&self, address: Address) -> bool {

@@ -97,7 +97,7 @@ impl<'a> Marker<'a> {
                     .for_each(|object| _ = self.scan(object));
             }
             Packet::Slice { host, slots } => _ = self.scan_slots(self.memory.object(host), slots),
-            Packet::Revisit(deferred) => self.revisit(&deferred),
+            Packet::Revisit(deferred) => self.revisit(deferred),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Marking of the old generation, by the protocol of [`tricolor`](crate::protocol::tricolor).
 
+mod deferred;
 mod marker;
 mod runs;
 mod weak;

@@ -2,18 +2,19 @@
 
 use std::mem;
 use std::ops::Range;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicBool, AtomicU64, AtomicUsize,
+    Ordering::{Acquire, Relaxed, Release},
+};
 use std::time::Duration;
 
 use crossbeam_deque::Injector;
 
 use super::Runs;
-use super::weak::{Deferred, Weakness};
+use super::deferred::{Deferred, DeferredList, Weakness};
 use crate::compact::{Candidates, RecordedSlot};
 use crate::memory::{Kind, Memory, Offset, PerKind};
 use crate::protocol::waiters::Waiters;
-use crate::sync::lock;
 
 /// How many objects or slots make a packet, which bounds the time between two looks at the clock.
 pub(super) const PACKET_SIZE: usize = 512;
@@ -36,13 +37,13 @@ pub(super) enum Packet {
 /// The state that markers share.
 pub(crate) struct Marking {
     pub(super) queue: Injector<Packet>,
-    /// Weak references whose targets were unmarked when last seen.
-    pub(super) deferred: Mutex<Vec<Deferred>>,
+    pub(super) deferred: DeferredList,
     pub(super) waiters: Waiters,
     /// Whether revisiting an ephemeron has shaded its value since this was last cleared.
     pub(super) discovered: AtomicBool,
     pub(crate) candidates: Candidates,
-    /// Bytes marked by tracing, as opposed to black allocation.
+    /// Bytes marked by tracing, as opposed to black allocation. Whoever reads a total sees the marks
+    /// that it counts.
     traced: PerKind<AtomicUsize>,
     helper_nanos: AtomicU64,
 }
@@ -52,7 +53,7 @@ pub(crate) struct Marking {
 pub(crate) struct LocalWork {
     pub(super) grey: Vec<Offset>,
     /// Indexed by [`Weakness`].
-    pub(super) deferred: [Vec<Offset>; 3],
+    pub(super) deferred: [Vec<Offset>; Weakness::ALL.len()],
     pub(super) recorded: Vec<RecordedSlot>,
     pub(super) traced: PerKind<usize>,
 }
@@ -70,7 +71,7 @@ impl Marking {
     pub(crate) fn new() -> Self {
         Self {
             queue: Injector::new(),
-            deferred: Mutex::default(),
+            deferred: DeferredList::default(),
             waiters: Waiters::new(),
             discovered: AtomicBool::new(false),
             candidates: Candidates::default(),
@@ -92,7 +93,7 @@ impl Marking {
     }
 
     pub(crate) fn traced(&self) -> PerKind<usize> {
-        PerKind::from_fn(|kind| self.traced[kind].load(Relaxed))
+        PerKind::from_fn(|kind| self.traced[kind].load(Acquire))
     }
 
     pub(crate) fn helper_time(&self) -> Duration {
@@ -120,16 +121,13 @@ impl Marking {
         Weakness::ALL.into_iter().for_each(|weakness| self.flush_deferred(local, weakness));
         self.candidates.record(memory, &mut local.recorded);
         for kind in Kind::ALL {
-            self.traced[kind].fetch_add(mem::take(&mut local.traced[kind]), Relaxed);
+            self.traced[kind].fetch_add(mem::take(&mut local.traced[kind]), Release);
         }
     }
 
     pub(super) fn flush_deferred(&self, local: &mut LocalWork, weakness: Weakness) {
         let slots = &mut local.deferred[weakness as usize];
-        if !slots.is_empty() {
-            let deferred = Deferred { weakness, slots: slots.clone() };
-            lock(&self.deferred).push(deferred);
-            slots.clear();
-        }
+        self.deferred.push(Deferred { weakness, slots: slots.clone(), checked_at: None });
+        slots.clear();
     }
 }

@@ -9,7 +9,7 @@ mod reservation;
 pub(crate) use object::{Object, SlotKind};
 pub(crate) use page::{Kind, PAGE_SIZE, PAGE_WORDS, Page, PageId, PerKind};
 pub(crate) use page_allocator::{Ceiling, PageAllocator};
-pub(crate) use reservation::{Memory, Reservation};
+pub(crate) use reservation::{Memory, Region, Reservation};
 
 use crate::address::WORD;
 

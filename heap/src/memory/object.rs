@@ -1,6 +1,7 @@
 //! Objects as the collector reads them: their sizes, their slots, and the fillers between them.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Memory, Offset, words};
 use crate::protocol::{forwarding, publication};
@@ -88,14 +89,28 @@ impl Object {
         }
     }
 
-    /// Shows `visitor` each word in `part` that can hold a reference, of whatever strength.
+    /// Shows `visitor` each word in `part` that can hold a reference, of whatever strength, and its
+    /// value. The last comes first, so that a stack of them yields the first.
     #[inline(always)]
-    pub(crate) fn for_each_reference(self, part: Range<Offset>, mut visitor: impl FnMut(Offset)) {
+    pub(crate) fn for_each_reference(
+        self,
+        memory: Memory<'_>,
+        part: Range<Offset>,
+        mut visitor: impl FnMut(Offset, u64),
+    ) {
+        if part.is_empty() {
+            return;
+        }
         // The raw half of a shape word can make it look like a reference.
-        let caches = if self.layout.has_caches() { self.tail() } else { Offset::MAX };
-        for slot in part {
-            if slot < caches || (slot - caches) % 3 != 0 {
-                visitor(slot);
+        let is_shape_word = |slot: Offset| {
+            self.layout.has_caches()
+                && slot >= self.tail()
+                && (slot - self.tail()).is_multiple_of(3)
+        };
+        for (index, cell) in memory.cells(part.clone()).iter().enumerate().rev() {
+            let slot = part.start + index as Offset;
+            if !is_shape_word(slot) {
+                visitor(slot, cell.load(Relaxed));
             }
         }
     }

@@ -9,7 +9,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Offset, PAGE_SIZE, PAGE_WORDS, Page, PageId, bytes, words};
+use super::{Object, Offset, PAGE_SIZE, PAGE_WORDS, Page, PageId, bytes, words};
 use crate::Address;
 use crate::address::WORD;
 use crate::os::{self, Mapping};
@@ -17,8 +17,6 @@ use crate::protocol::mark_bits::MarkBits;
 
 /// How many bytes of heap one byte of the mark bitmap covers.
 const BYTES_PER_MARK_BYTE: usize = WORD * 8;
-/// The longest copy that a loop does faster than a call.
-const SHORT_COPY: u32 = 16;
 
 /// Owns the mappings.
 pub(crate) struct Reservation {
@@ -110,17 +108,15 @@ impl<'a> Memory<'a> {
         self.address(object).to_word()
     }
 
-    /// The object that the slot value `value` refers to, if it is within `range`.
     #[inline(always)]
-    pub(crate) fn referent_in(self, value: u64, range: Range<Offset>) -> Option<Offset> {
-        let distance = value.wrapping_sub(self.reference(range.start)) as usize;
-        (distance < bytes(range.end - range.start)).then(|| range.start + words(distance))
+    pub(crate) fn region(self, Range { start, end }: Range<Offset>) -> Region {
+        Region { start, address: self.reference(start), bytes: bytes(end - start) as u64 }
     }
 
     /// The old object that `value` refers to, if any.
     #[inline(always)]
     pub(crate) fn old_referent(self, value: u64) -> Option<Offset> {
-        self.referent_in(value, self.nursery_end..self.end())
+        self.region(self.nursery_end..self.end()).referent(value)
     }
 
     #[inline(always)]
@@ -175,21 +171,47 @@ impl<'a> Memory<'a> {
         unsafe { cells.as_ptr().cast_mut().write_bytes(0, cells.len()) }
     }
 
-    /// Copies all but the header of the object of `size` words at `from` to `to`.
+    /// Copies `object`, with the header that it had when it was read, to `to`.
     ///
     /// # Safety
-    /// The ranges are apart, and no other thread writes the first or accesses the second.
+    /// The room at `to` is apart from the object and no other thread accesses it, and no other thread
+    /// writes the object.
     #[inline(always)]
-    pub(crate) unsafe fn copy_body(self, from: Offset, to: Offset, size: u32) {
-        let body = |object: Offset| &self.words[object as usize..][1..size as usize];
-        let (source, target) = (body(from), body(to));
-        if size <= SHORT_COPY {
-            source.iter().zip(target).for_each(|(from, to)| to.store(from.load(Relaxed), Relaxed));
-        } else {
-            // SAFETY: the slices have one length; the rest is the caller's contract.
-            unsafe {
-                source.as_ptr().copy_to_nonoverlapping(target.as_ptr().cast_mut(), source.len())
+    pub(crate) unsafe fn copy(self, object: Object, to: Offset) {
+        let size = object.size() as usize;
+        let [source, target] = [object.start, to]
+            .map(|start| self.words[start as usize..start as usize + size].as_ptr().cast::<u64>());
+        let target = target.cast_mut();
+        // SAFETY: both ranges are in bounds, and each copy is within them; the caller's contract.
+        unsafe {
+            // Two copies of a fixed size, which may overlap, are a few instructions and no loop.
+            let both_ends = |count| {
+                source.copy_to_nonoverlapping(target, count);
+                source.add(size - count).copy_to_nonoverlapping(target.add(size - count), count);
+            };
+            match size {
+                2..=4 => both_ends(2),
+                5..=8 => both_ends(4),
+                _ => source.copy_to_nonoverlapping(target, size),
             }
+            target.write(object.header.to_bits());
         }
+    }
+}
+
+/// A range of the reservation, in the form that is quickest to test a slot's value against.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    start: Offset,
+    address: u64,
+    bytes: u64,
+}
+
+impl Region {
+    /// The object that the slot value `value` refers to, if it is in the region.
+    #[inline(always)]
+    pub(crate) fn referent(self, value: u64) -> Option<Offset> {
+        let distance = value.wrapping_sub(self.address);
+        (distance < self.bytes).then(|| self.start + words(distance as usize))
     }
 }

@@ -3,6 +3,7 @@
 //! The semispaces grow while scavenging takes a noticeable share of the time and its pauses are well
 //! under the target, and shrink at once when a pause is not.
 
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::{Limits, Rate};
@@ -19,6 +20,8 @@ const PEAK_DECAY: f64 = 0.9;
 const TENURING_STREAK: u32 = 14;
 /// Less work than this is over before a helper has woken.
 const WORK_PER_HELPER: usize = 384 << 10;
+/// After a scavenge that helpers made no faster, this many go without them: more if that repeats.
+const SOLO_STREAKS: RangeInclusive<u32> = 8..=4096;
 
 /// What a scavenge measured. Sizes are in bytes.
 pub(crate) struct ScavengeReport {
@@ -30,16 +33,21 @@ pub(crate) struct ScavengeReport {
     pub(crate) copied: usize,
     pub(crate) promoted: usize,
     pub(crate) remembered: usize,
+    pub(crate) parallel: bool,
 }
 
 pub(crate) struct YoungSizer {
     budget: Duration,
+    /// The speed of one thread. Sizes are fitted to it, since helpers may not turn up.
     speed: Rate,
     last_end: Instant,
     last_work: usize,
     /// The most work for each byte of semispace that recent scavenges had.
     peak_survival: f64,
     tenuring: u32,
+    /// How many more scavenges go without helpers, and how many will after the next disappointment.
+    solo: u32,
+    solo_streak: u32,
 }
 
 impl YoungSizer {
@@ -51,6 +59,8 @@ impl YoungSizer {
             last_work: 0,
             peak_survival: 0.0,
             tenuring: 0,
+            solo: 0,
+            solo_streak: *SOLO_STREAKS.start(),
         }
     }
 
@@ -61,7 +71,11 @@ impl YoungSizer {
 
     /// How many helpers the next scavenge could keep busy.
     pub(crate) fn useful_helpers(&self, remembered: usize) -> usize {
-        self.last_work.max(remembered * ENTRY_COST) / WORK_PER_HELPER
+        if self.solo == 0 {
+            self.last_work.max(remembered * ENTRY_COST) / WORK_PER_HELPER
+        } else {
+            0
+        }
     }
 
     /// How many remembered slots one pause has time for, if each leads to a small survivor.
@@ -75,9 +89,7 @@ impl YoungSizer {
         let share = report.time.div_duration_f64(end - self.last_end);
         self.last_end = end;
         self.last_work = report.copied + report.promoted + report.remembered * ENTRY_COST;
-        // One descheduled pause, or one that is all roots, must not pass for slow copying.
-        let expected = Duration::from_secs_f64(self.last_work as f64 / self.speed.per_second());
-        self.speed.observe(self.last_work, report.time.min(2 * expected));
+        self.observe_speed(report);
 
         let ageing_is_vain =
             report.aged > report.semispace / 16 && report.promoted > report.aged / 10 * 9;
@@ -96,5 +108,21 @@ impl YoungSizer {
             report.semispace
         };
         size.clamp(limits.min_semispace, limits.max_semispace)
+    }
+
+    fn observe_speed(&mut self, report: &ScavengeReport) {
+        let expected = Duration::from_secs_f64(self.last_work as f64 / self.speed.per_second());
+        if !report.parallel {
+            // One descheduled pause, or one that is all roots, must not pass for slow copying.
+            self.speed.observe(self.last_work, report.time.min(2 * expected));
+            self.solo = self.solo.saturating_sub(1);
+        } else if report.time < expected {
+            self.solo_streak = (self.solo_streak - 1).max(*SOLO_STREAKS.start());
+        } else if self.last_work >= WORK_PER_HELPER {
+            // The graph is narrow, or the machine is busy and the pause had to wait for a helper.
+            let factor = if report.time > 2 * expected + self.budget { 16 } else { 2 };
+            self.solo_streak = (factor * self.solo_streak).min(*SOLO_STREAKS.end());
+            self.solo = self.solo_streak;
+        }
     }
 }

@@ -13,7 +13,7 @@
 //! all that helpers did happens before it; all that the mutator did before `open` happens before the
 //! next `enter`. Nobody waits for a helper that has not entered, so a busy pool delays no pause.
 
-use crate::sync::{AtomicUsize, Ordering, yield_now};
+use crate::sync::{AtomicUsize, Backoff, Ordering};
 
 const CLOSED: usize = 1;
 const PASS: usize = 2;
@@ -39,8 +39,9 @@ impl Gate {
     /// Turns helpers away, and waits for those inside to leave.
     pub(crate) fn close(&self) {
         self.0.fetch_or(CLOSED, Ordering::Relaxed);
+        let mut backoff = Backoff::default();
         while self.0.load(Ordering::Acquire) != CLOSED {
-            yield_now();
+            backoff.wait();
         }
     }
 

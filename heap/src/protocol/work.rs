@@ -11,7 +11,7 @@
 //! empty. So when nobody is busy no work is left, and all of it happens before that is seen. A worker
 //! may join at any time, even after the end.
 
-use crate::sync::{AtomicUsize, Ordering, yield_now};
+use crate::sync::{AtomicUsize, Backoff, Ordering};
 
 /// A queue of packets that any worker can add to and take from.
 pub(crate) trait WorkQueue {
@@ -42,11 +42,12 @@ impl Termination {
                 return Some(packet);
             }
             self.0.fetch_sub(1, Ordering::Release);
+            let mut backoff = Backoff::default();
             while queue.is_empty() {
                 if self.0.load(Ordering::Acquire) == 0 {
                     return None;
                 }
-                yield_now();
+                backoff.wait();
             }
             self.join();
         }

@@ -8,7 +8,7 @@ use super::free_list::{Holes, MIN_HOLE_WORDS, MIN_SINGLE_WORDS};
 use crate::memory::{Kind, PageId, PerKind};
 use crate::protocol::tickets::Tickets;
 use crate::published::Published;
-use crate::sync::yield_now;
+use crate::sync::Backoff;
 
 /// The pages that the last marking left to sweep.
 #[derive(Default)]
@@ -56,8 +56,9 @@ impl OldGeneration {
     /// Sweeps what is left, and waits for the pages that helpers have in hand.
     pub(crate) fn finish_sweeping(&self) {
         while self.sweep_any() {}
+        let mut backoff = Backoff::default();
         while !self.is_swept() {
-            yield_now();
+            backoff.wait();
         }
     }
 

@@ -25,6 +25,11 @@ impl Entries {
         self.slots.len() + self.headers.len()
     }
 
+    #[inline]
+    pub(super) fn push(&mut self, word: Offset, is_header: bool) {
+        if is_header { self.headers.push(word) } else { self.slots.push(word) }
+    }
+
     pub(super) fn append(&mut self, other: &mut Self) {
         self.slots.append(&mut other.slots);
         self.headers.append(&mut other.headers);
@@ -51,7 +56,7 @@ impl RememberedSet {
     pub(crate) fn insert(&mut self, word: Offset, is_header: bool) -> bool {
         let is_new = mem::replace(&mut self.recent[word as usize % RECENT], word) != word;
         if is_new {
-            if is_header { &mut self.entries.headers } else { &mut self.entries.slots }.push(word);
+            self.entries.push(word, is_header);
             if self.entries.len() >= self.deduplicate_at {
                 self.deduplicate();
             }

@@ -1,8 +1,9 @@
 //! The copying collector of the young generation.
 //!
-//! It works depth first, which keeps children near their parents. It treats every reference as
-//! strong: weak ones are cleared by full collections only. One body of code is compiled twice, with
-//! and without the atomic operations that several threads need.
+//! It works depth first, which keeps children near their parents, and from a stack of edges, so that
+//! an object is decoded once and its children are prefetched. It treats every reference as strong:
+//! weak ones are cleared by full collections only. One body of code is compiled twice, with and
+//! without the atomic operations that several threads need.
 //!
 //! The concurrent marker runs on during a scavenge. It ignores young objects, and promoted ones are
 //! black, so it does not look at them until the scavenge hands them over as [`Survivors::runs`].
@@ -18,7 +19,7 @@ use crossbeam_deque::Injector;
 use super::remembered::Entries;
 use crate::helpers::Helpers;
 use crate::mark::Runs;
-use crate::memory::{Ceiling, Kind, Memory, Offset, bytes};
+use crate::memory::{Ceiling, Kind, Memory, Offset, Region, bytes};
 use crate::protocol::work::Termination;
 use crate::protocol::{forwarding, publication};
 use crate::roots::RootSet;
@@ -30,9 +31,7 @@ use crate::{Address, Header};
 const CHUNK_WORDS: u32 = 1024;
 /// How many remembered entries make a packet.
 const PACKET_ENTRIES: usize = 256;
-/// How many remembered slots ahead to prefetch.
-const LOOKAHEAD: usize = 8;
-/// How many objects a parallel worker scans between looks at whether others need work.
+/// How many edges a parallel worker follows between looks at whether others need work.
 const SHARE_INTERVAL: u32 = 64;
 
 /// What one scavenge is to do.
@@ -60,10 +59,21 @@ pub(crate) struct Survivors {
     pub(crate) runs: Runs,
 }
 
+/// A word that refers to from-space, and has yet to be updated.
+#[derive(Clone, Copy)]
+struct Edge {
+    word: Offset,
+    /// The object referred to, with [`STORAGE`] set if `word` is a header.
+    target: Offset,
+}
+
+/// No young offset has this bit.
+const STORAGE: Offset = 1 << 31;
+
 enum Packet<'a> {
     Slots(&'a [Offset]),
     Headers(&'a [Offset]),
-    Copies(Vec<Offset>),
+    Edges(Vec<Edge>),
 }
 
 /// What the workers share.
@@ -118,13 +128,12 @@ impl Scavenge<'_> {
 struct Worker<'a, 'plan, const PARALLEL: bool> {
     team: &'a Team<'plan>,
     memory: Memory<'a>,
-    from: Range<Offset>,
+    from: Region,
     promote_below: Offset,
     marking: bool,
     to: Buffer,
     allocator: &'a mut Allocator,
-    /// Copies whose slots still refer to from-space.
-    unscanned: Vec<Offset>,
+    edges: Vec<Edge>,
     survivors: Survivors,
 }
 
@@ -134,19 +143,19 @@ impl<'a, 'plan, const PARALLEL: bool> Worker<'a, 'plan, PARALLEL> {
         Self {
             team,
             memory: plan.old.memory(),
-            from: plan.from.clone(),
+            from: plan.old.memory().region(plan.from.clone()),
             promote_below: plan.promote_below,
             marking: plan.old.allocates_black(),
             to: Buffer(to),
             allocator,
-            unscanned: Vec::with_capacity(2 * PACKET_ENTRIES),
+            edges: Vec::with_capacity(2 * PACKET_ENTRIES),
             survivors: Survivors::default(),
         }
     }
 
     fn scavenge_roots(&mut self, roots: &RootSet<'_>) {
         roots.for_each(&mut |root: &Cell<u64>| {
-            if let Some(object) = self.memory.referent_in(root.get(), self.from.clone()) {
+            if let Some(object) = self.from.referent(root.get()) {
                 let copy = self.evacuate(object);
                 root.set(self.memory.reference(copy));
             }
@@ -168,35 +177,51 @@ impl<'a, 'plan, const PARALLEL: bool> Worker<'a, 'plan, PARALLEL> {
     }
 
     fn process(&mut self, packet: Packet<'_>) {
+        let memory = self.memory;
+        // Remembered words are scattered. Reading a packet of them first lets the misses overlap.
         match packet {
             Packet::Slots(slots) => {
-                for (index, &slot) in slots.iter().enumerate() {
-                    if let Some(&later) = slots.get(index + LOOKAHEAD) {
-                        self.memory.prefetch(later);
-                    }
-                    self.scavenge_slot(slot);
+                slots.iter().rev().for_each(|&slot| self.push_slot(slot, memory.load(slot)))
+            }
+            Packet::Headers(hosts) => {
+                for &host in hosts.iter().rev() {
+                    self.push_storage(host, Header::from_bits(memory.load(host)).storage());
                 }
             }
-            Packet::Headers(hosts) => hosts.iter().for_each(|&host| self.scavenge_storage(host)),
-            Packet::Copies(copies) => self.unscanned.extend(copies),
+            Packet::Edges(edges) => self.edges.extend(edges),
         }
         self.drain();
     }
 
+    #[inline(always)]
+    fn push_slot(&mut self, word: Offset, value: u64) {
+        if let Some(target) = self.from.referent(value) {
+            self.memory.prefetch(target);
+            self.edges.push(Edge { word, target });
+        }
+    }
+
+    #[inline(always)]
+    fn push_storage(&mut self, word: Offset, storage: Offset) {
+        if self.from.referent(self.memory.reference(storage)).is_some() {
+            self.edges.push(Edge { word, target: storage | STORAGE });
+        }
+    }
+
     fn drain(&mut self) {
-        let mut scanned = 0u32;
-        while let Some(copy) = self.unscanned.pop() {
-            let object = self.memory.object(copy);
-            if self.from.contains(&object.storage()) {
-                self.scavenge_storage(copy);
+        let (memory, mut followed) = (self.memory, 0u32);
+        while let Some(Edge { word, target }) = self.edges.pop() {
+            let (copy, cell) = (self.evacuate(target & !STORAGE), memory.cell(word));
+            let updated = match target & STORAGE {
+                0 => memory.reference(copy),
+                _ => Header::from_bits(cell.load(Relaxed)).with_storage(copy).to_bits(),
+            };
+            publication::store(cell, updated);
+            if memory.is_young(copy) && !memory.is_young(word) {
+                self.survivors.remembered.push(word, target & STORAGE != 0);
             }
-            object.for_each_reference(
-                object.slots(),
-                #[inline(always)]
-                |slot| self.scavenge_slot(slot),
-            );
-            scanned += 1;
-            if PARALLEL && scanned.is_multiple_of(SHARE_INTERVAL) {
+            followed += 1;
+            if PARALLEL && followed.is_multiple_of(SHARE_INTERVAL) {
                 self.share();
             }
         }
@@ -204,33 +229,9 @@ impl<'a, 'plan, const PARALLEL: bool> Worker<'a, 'plan, PARALLEL> {
 
     /// Offers the older half of the stack, where the larger subgraphs are, if the queue is empty.
     fn share(&mut self) {
-        let half = self.unscanned.len() / 2;
+        let half = self.edges.len() / 2;
         if half != 0 && self.team.queue.is_empty() {
-            self.team.queue.push(Packet::Copies(self.unscanned.drain(..half).collect()));
-        }
-    }
-
-    #[inline(always)]
-    fn scavenge_slot(&mut self, slot: Offset) {
-        let cell = self.memory.cell(slot);
-        if let Some(object) = self.memory.referent_in(cell.load(Relaxed), self.from.clone()) {
-            let copy = self.evacuate(object);
-            publication::store(cell, self.memory.reference(copy));
-            if !self.memory.is_young(slot) && self.memory.is_young(copy) {
-                self.survivors.remembered.slots.push(slot);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn scavenge_storage(&mut self, host: Offset) {
-        let header = Header::from_bits(self.memory.load(host));
-        if self.from.contains(&header.storage()) {
-            let copy = self.evacuate(header.storage());
-            publication::store(self.memory.cell(host), header.with_storage(copy).to_bits());
-            if !self.memory.is_young(host) && self.memory.is_young(copy) {
-                self.survivors.remembered.headers.push(host);
-            }
+            self.team.queue.push(Packet::Edges(self.edges.drain(..half).collect()));
         }
     }
 
@@ -254,12 +255,15 @@ impl<'a, 'plan, const PARALLEL: bool> Worker<'a, 'plan, PARALLEL> {
             memory.fill(copy..copy + size);
             return memory.offset(Address::from_word(winner));
         }
-        memory.store(copy, header);
-        // SAFETY: the mutator is stopped, only the winner reads the body, and the room is its own.
-        unsafe { memory.copy_body(start, copy, size) };
-        if object.layout.has_slots() || object.layout.has_storage() {
-            self.unscanned.push(copy);
-        }
+        // SAFETY: the mutator is stopped, nobody writes a forwarded object, and the room is ours.
+        unsafe { memory.copy(object, copy) };
+        object.for_each_reference(
+            memory,
+            object.slots(),
+            #[inline(always)]
+            |slot, value| self.push_slot(slot - start + copy, value),
+        );
+        self.push_storage(copy, object.storage());
         if memory.is_young(copy) {
             self.survivors.copied += bytes(size);
         } else {

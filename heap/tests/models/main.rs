@@ -25,7 +25,15 @@ use loom::thread::{self, JoinHandle};
 mod sync {
     pub(crate) use loom::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering, fence};
     pub(crate) use loom::sync::{Mutex, MutexGuard};
-    pub(crate) use loom::thread::yield_now;
+
+    #[derive(Default)]
+    pub(crate) struct Backoff(());
+
+    impl Backoff {
+        pub(crate) fn wait(&mut self) {
+            loom::thread::yield_now();
+        }
+    }
 
     pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
         mutex.lock().unwrap()

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::protocol::mark_bits::MarkBits;
 use crate::protocol::tickets::Tickets;
-use crate::sync::{AtomicU64, Mutex, lock, yield_now};
+use crate::sync::{AtomicU64, Mutex, lock};
 use crate::{Guarded, spawn};
 
 const PAGES: usize = 2;
@@ -43,7 +43,7 @@ fn each_page_is_swept_once_before_it_is_used_or_marked() {
 
         while sweep_next(&state) {}
         while !state.tickets.all_done() {
-            yield_now();
+            loom::thread::yield_now();
         }
         assert_eq!(MarkBits(&state.marks).count(0..128), 0, "marking would start from stale marks");
         assert!(state.holes.iter().all(|holes| holes.get() == 1));

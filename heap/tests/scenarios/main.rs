@@ -20,3 +20,4 @@ mod shapes;
 mod stress;
 mod verification;
 mod weak_slots;
+mod weak_tables;
