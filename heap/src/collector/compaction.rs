@@ -8,8 +8,9 @@ use crate::Cause;
 use crate::compact::{Evacuation, References, sparsest_pages};
 use crate::memory::{PAGE_SIZE, PAGE_WORDS, PageId, bytes};
 
-/// The share of the pause target that evacuation may take.
+/// The share of the pause target that evacuation may take, and its share in a quiet program.
 const PAUSE_SHARE: f64 = 0.4;
+const REDUCING_PAUSE_SHARE: f64 = 0.8;
 /// A page that is fuller than this is no candidate.
 const SPARSE_WORDS: u32 = PAGE_WORDS / 2;
 /// Compacting everything leaves a page that is fuller than this alone: moving it would free nothing.
@@ -34,7 +35,7 @@ impl Collector {
             let pages = sparsest_pages(old, PAGE_WORDS, |_| 0);
             candidates.nominate(old.memory(), pages.into_iter().map(|(_, page)| page));
         } else if self.is_fragmented() {
-            let mut budget = self.compaction_budget(self.pause_target.mul_f64(PAUSE_SHARE));
+            let mut budget = self.compaction_budget(self.compaction_time());
             let affordable = self.sparse_pages().into_iter().map_while(|(words, page)| {
                 budget = budget.checked_sub(bytes(words))?;
                 Some(page)
@@ -52,6 +53,11 @@ impl Collector {
     fn sparse_pages(&self) -> Vec<(u32, PageId)> {
         let old = &self.shared.old;
         sparsest_pages(old, SPARSE_WORDS, |page| old.memory().page(page).occupied())
+    }
+
+    fn compaction_time(&self) -> Duration {
+        let reducing = self.cycle.cause == Cause::MemoryReducer;
+        self.pause_target.mul_f64(if reducing { REDUCING_PAUSE_SHARE } else { PAUSE_SHARE })
     }
 
     /// How many bytes can be moved in `time`. It is a page at least, so that there is progress.
@@ -85,7 +91,7 @@ impl Collector {
         let left = self.pause_target.saturating_sub(start - pause.start);
         let budget = match pause.cause {
             Cause::LastResort => usize::MAX,
-            _ => self.compaction_budget(left.min(self.pause_target.mul_f64(PAUSE_SHARE))),
+            _ => self.compaction_budget(left.min(self.compaction_time())),
         };
         let nominated = shared.marking.candidates.any();
         let selection = shared.marking.candidates.select(shared.old.memory(), budget);

@@ -15,7 +15,7 @@ const FIRST_DELAY: Duration = Duration::from_secs(2);
 const LONGEST_DELAY: Duration = Duration::from_secs(6);
 const COST_FACTOR: u32 = 10;
 /// The delay between cycles while each compacts a pause's worth and more is left.
-const COMPACTING_DELAY: Duration = Duration::from_millis(20);
+const COMPACTING_DELAY: Duration = Duration::from_millis(5);
 
 pub(crate) struct Reducer {
     /// Whether the program has run, or work was left, since the last cycle.
