@@ -5,8 +5,15 @@
 //! a script may end that, so a built-in asks again after each call. The methods that change an
 //! array panic unless it is dense.
 
+use std::ops::Range;
+
+use caroni_heap::Space;
+
 use super::elements::{MAX_FAST_CAPACITY, grown_capacity};
 use crate::*;
+
+/// The slots that `pop` leaves unused beyond twice the length.
+const KEPT_SLACK: usize = 64;
 
 impl<'a, P: Place> Handle<'a, P, Value> {
     #[inline]
@@ -30,9 +37,39 @@ impl<'h> Raw<'h, JsObject> {
     }
 }
 
+impl<'h> Raw<'h, JsArray> {
+    /// What a dense array has in a range up to its length, with `None` for a hole.
+    #[inline]
+    pub fn elements(
+        self,
+        range: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Option<Raw<'h>>> + ExactSizeIterator {
+        let store = self.fast_elements();
+        range.map(move |index| store?.try_at(index))
+    }
+
+    /// Appends an element, if the array is dense and has a suitable slot for it.
+    #[inline(always)]
+    pub fn try_push(self, value: Raw<'_>) -> Option<()> {
+        let length = self.length();
+        let store = self.fast_elements().filter(|store| (length as usize) < store.slot_count())?;
+        (self.is_dense() && ElementsKind::of(value.word()) <= self.elements_kind()).then(|| {
+            store.set_at(length as usize, value);
+            self.set_length(length + 1);
+        })
+    }
+}
+
 impl Local<'_, JsArray> {
+    #[inline]
     fn assert_fast(self) {
         assert!(self.elements_kind().is_fast(), "the array is not dense");
+    }
+
+    #[inline]
+    fn assert_holds(self, range: &Range<usize>) {
+        self.assert_fast();
+        assert!(range.start <= range.end && range.end <= self.length() as usize);
     }
 
     /// Makes room for `length` elements. Past the most that a fast store holds it throws.
@@ -57,7 +94,30 @@ impl Local<'_, JsArray> {
     /// Appends an element. It also suits any array that no script has seen yet.
     #[inline]
     pub fn push(self, cx: &mut Cx<'_>, value: impl Is<Value>) -> Result<()> {
+        let array = cx.raw(self);
+        if array.try_push(array.beside(value)).is_some() {
+            return Ok(());
+        }
         cx.scope(|cx, _| self.set_element(cx, self.length() as usize, cx.value(value)))
+    }
+
+    /// Removes the last element, and gives it or `undefined`.
+    #[inline]
+    pub fn pop<'s>(self, cx: &mut Cx<'s>) -> Result<Local<'s>> {
+        self.assert_fast();
+        let Some((last, store)) = self.length().checked_sub(1).zip(cx.raw(self).fast_elements())
+        else {
+            return Ok(cx.undefined());
+        };
+        let value = cx.root(store.at(last as usize));
+        // A short store is kept, because a stack that empties soon fills again.
+        if store.slot_count() < 2 * last as usize + KEPT_SLACK {
+            store.clear_at(last as usize);
+            self.set_length(last);
+        } else {
+            cx.change_length(self, last)?;
+        }
+        Ok(value)
     }
 
     /// Stores an element at an index up to the length.
@@ -98,5 +158,55 @@ impl Local<'_, JsArray> {
         }
         self.set_length(self.length().max((to + count) as u32));
         Ok(())
+    }
+
+    /// A new array with the elements and holes of a range.
+    pub fn slice<'s>(self, cx: &mut Cx<'s>, range: Range<usize>) -> Result<Local<'s, JsArray>> {
+        self.assert_holds(&range);
+        let shape = cx.realm_shape(RealmShape::Array(self.elements_kind()))?;
+        let copy = cx.allocate_js_array(shape, range.len(), Space::Young)?;
+        if let Some((to, from)) = cx.raw(copy).fast_elements().zip(cx.raw(self).fast_elements()) {
+            to.copy_slots(0, from, range.start, range.len());
+        }
+        Ok(copy)
+    }
+
+    /// Replaces a range with `items`, and moves what follows it.
+    pub fn splice(self, cx: &mut Cx<'_>, range: Range<usize>, items: Args<'_>) -> Result<()> {
+        self.assert_holds(&range);
+        let (rest, moved_to) = (self.length() as usize - range.end, range.start + items.len());
+        self.reserve(cx, moved_to + rest)?;
+        let kinds = items.iter().map(|item| ElementsKind::of(item.word()));
+        cx.generalize_elements(self.upcast(), kinds.fold(self.elements_kind(), ElementsKind::join))?;
+        if let Some(store) = cx.raw(self).fast_elements() {
+            if moved_to != range.end {
+                store.copy_slots(moved_to, store, range.end, rest);
+            }
+            (range.start..).zip(items.iter()).for_each(|(index, item)| store.set_at(index, item));
+        }
+        let length = (moved_to + rest) as u32;
+        self.set_length(self.length().max(length));
+        self.truncate(cx, length)
+    }
+
+    pub fn fill(self, cx: &mut Cx<'_>, range: Range<usize>, value: Local<'_>) -> Result<()> {
+        self.assert_holds(&range);
+        cx.generalize_elements(self.upcast(), ElementsKind::of(value.word()))?;
+        if let Some(store) = cx.raw(self).fast_elements() {
+            let value = cx.raw(value);
+            range.for_each(|index| store.set_at(index, value));
+        }
+        Ok(())
+    }
+
+    pub fn reverse(self, cx: &Cx<'_>) {
+        self.assert_fast();
+        let Some(store) = cx.raw(self).fast_elements() else { return };
+        let length = self.length() as usize;
+        for (lower, upper) in (0..length / 2).zip((0..length).rev()) {
+            let (first, second) = (store.slot(lower), store.slot(upper));
+            store.set_at(lower, second);
+            store.set_at(upper, first);
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod globals;
 mod library;
 mod materialize;
+mod species;
 mod template;
 
 use caroni_bytecode::{FunctionKind, Register};

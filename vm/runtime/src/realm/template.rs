@@ -116,7 +116,7 @@ impl Property {
 
     /// `get [Symbol.species]`, which returns its receiver.
     pub const fn species() -> Self {
-        Self::getter("", |_, args| Ok(args.this())).at(WellKnown::Species)
+        Self::getter("", super::species::get_species).at(WellKnown::Species)
     }
 
     pub const fn include(properties: &'static [Self]) -> Self {
