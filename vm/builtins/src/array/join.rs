@@ -11,7 +11,8 @@ pub(super) fn to_string<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>
     let array = Generic::this_object(cx, args)?;
     let mut method = cx.get(array, "join")?;
     if !method.is_callable() {
-        method = cx.intrinsic(&crate::object::OBJECT_TO_STRING)?.upcast();
+        let prototype = cx.intrinsic(&crate::object::OBJECT_PROTOTYPE)?;
+        method = cx.get(prototype, Name::ToString)?;
     }
     cx.call(method, array, &[])
 }
