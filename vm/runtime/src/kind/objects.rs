@@ -56,7 +56,10 @@ kinds! {
 
     pub struct JsRawJson: JsObject {}
 
-    pub struct JsStringIterator: JsObject {}
+    pub struct JsStringIterator: JsObject {
+        raw { next_index: u32 }
+        strong { iterated: FlatString }
+    }
 
     pub struct JsRegExpStringIterator: JsObject {}
 }

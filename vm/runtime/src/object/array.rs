@@ -31,7 +31,16 @@ impl<'s> Cx<'s> {
 
     /// CreateArrayFromList
     pub fn array_from_list(&mut self, list: Local<'_, List>) -> Result<Local<'s, JsArray>> {
-        self.new_array_with(list.len(), |cx, index| cx.raw(list).get(index).word())
+        self.array_from_list_tail(list, 0)
+    }
+
+    /// CreateArrayFromList, of the items from `start` on.
+    pub fn array_from_list_tail(
+        &mut self,
+        list: Local<'_, List>,
+        start: usize,
+    ) -> Result<Local<'s, JsArray>> {
+        self.new_array_with(list.len() - start, |cx, index| cx.raw(list).get(start + index).word())
     }
 
     /// An array of the narrowest kind for the current values, or holes, that `element` reads.

@@ -124,6 +124,44 @@ impl<'s> Cx<'s> {
         self.instantiate(shape)
     }
 
+    /// A plain object with the keys and values that alternate in `list` from `start` on. Of equal
+    /// keys, the last gives the value.
+    pub fn object_from_pairs(
+        &mut self,
+        list: Local<'_, List>,
+        start: usize,
+    ) -> Result<Local<'s, JsObject>> {
+        let pairs = (start..list.len()).step_by(2);
+        let root = self.literal_root_shape(pairs.len())?;
+        let fits = pairs.len() <= root.in_object_capacity().into();
+        // No path of transitions has an index, or the same key twice.
+        let known = pairs.clone().try_fold(self.raw(root), |shape, index| {
+            shape.child_with(self.raw(list).get(index).as_key()?, Details::DEFAULT)
+        });
+        if let Some(shape) = known.filter(|_| fits) {
+            let object = self.instantiate::<JsObject>(self.root(shape))?;
+            for (word, index) in (1..).zip(pairs) {
+                self.raw(object).write(Location::InObject(word), self.raw(list).get(index + 1));
+            }
+            return Ok(object);
+        }
+        let object = if fits { self.instantiate(root)? } else { self.new_object()? };
+        if !fits {
+            self.normalize(object, pairs.len())?;
+        }
+        for index in pairs {
+            self.scope(|cx, _| {
+                cx.poll()?;
+                cx.create_data_property_or_throw(
+                    object,
+                    list.get(cx, index),
+                    list.get(cx, index + 1),
+                )
+            })?;
+        }
+        Ok(object)
+    }
+
     pub(crate) fn literal_root_shape(&mut self, count: usize) -> Result<Local<'s, Shape>> {
         let prototype = self.intrinsic(self.isolate.library.object_prototype)?;
         let in_object = if count == 0 { DEFAULT_IN_OBJECT } else { count.min(128) as u8 };

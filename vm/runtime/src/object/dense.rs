@@ -177,7 +177,10 @@ impl Local<'_, JsArray> {
         let (rest, moved_to) = (self.length() as usize - range.end, range.start + items.len());
         self.reserve(cx, moved_to + rest)?;
         let kinds = items.iter().map(|item| ElementsKind::of(item.word()));
-        cx.generalize_elements(self.upcast(), kinds.fold(self.elements_kind(), ElementsKind::join))?;
+        cx.generalize_elements(
+            self.upcast(),
+            kinds.fold(self.elements_kind(), ElementsKind::join),
+        )?;
         if let Some(store) = cx.raw(self).fast_elements() {
             if moved_to != range.end {
                 store.copy_slots(moved_to, store, range.end, rest);

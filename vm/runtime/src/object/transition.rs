@@ -22,6 +22,21 @@ impl<'h> Raw<'h, Shape> {
             .find(|&child| is_wanted(child))
     }
 
+    /// The existing child of a shape that is no variant, which adds this property.
+    pub(super) fn child_with<P: Place>(
+        self,
+        key: Handle<'_, P, PropertyKey>,
+        details: Details,
+    ) -> Option<Self> {
+        let (count, details) = (self.property_count(), details.with_slot(self.stored_count()));
+        self.find_child(key.hash(), |child| {
+            child.property_count() > count && {
+                let added = child.property(count);
+                added.0 == key && added.1 == details
+            }
+        })
+    }
+
     fn hash_in_parent(self) -> u32 {
         if self.has(ShapeFlags::VARIANT) {
             self.elements_kind() as u32
@@ -123,13 +138,8 @@ impl<'s> Cx<'s> {
         details: Details,
     ) -> Result<Local<'s, Shape>> {
         let base = self.root(self.raw(shape).base());
-        let (count, details) = (base.property_count(), details.with_slot(base.stored_count()));
-        let adds_it = |child: Raw<'_, Shape>| {
-            child.property_count() > count
-                && child.property(count).0 == key
-                && child.property(count).1 == details
-        };
-        let child = match self.raw(base).find_child(key.hash(), adds_it) {
+        let details = details.with_slot(base.stored_count());
+        let child = match self.raw(base).child_with(key, details) {
             Some(known) => self.root(known),
             None => self.add_transition(base, key, details)?,
         };

@@ -112,6 +112,25 @@ impl<'s> Cx<'s> {
         self.character_string(unit)
     }
 
+    /// A Latin-1 string with each character passed through `map`: itself, if none changes.
+    #[inline]
+    pub fn map_latin1(
+        &mut self,
+        string: Local<'_, FlatString>,
+        map: impl Fn(u8) -> u8,
+    ) -> Result<Local<'s, FlatString>> {
+        let Chars::Latin1(bytes) = string.chars(self) else { panic!("the string is not Latin-1") };
+        match *bytes {
+            [byte] => self.character_string(map(byte).into()),
+            _ if bytes.iter().all(|&byte| map(byte) == byte) => Ok(self.root(string)),
+            _ => self.new_string_with(bytes.len(), true, Space::Young, |cx, blank| {
+                if let (Blank::Latin1(target), Chars::Latin1(source)) = (blank, string.chars(cx)) {
+                    target.iter_mut().zip(source).for_each(|(to, &from)| *to = map(from));
+                }
+            }),
+        }
+    }
+
     /// The code units in `range`, which must lie within the string.
     pub fn substring(
         &mut self,
