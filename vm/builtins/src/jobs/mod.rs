@@ -1,8 +1,22 @@
-//! The job queue
+//! The job queue, and work that becomes due later.
+//!
+//! A host calls [`run_jobs`] whenever no script is running. While [`has_deferred_work`] holds, it
+//! then sleeps in [`wait_for_work`], or in its own loop until [`next_deadline`] or its
+//! [waker](set_waker) is called, and runs jobs again.
+
+mod deferred;
+mod queue;
 
 use caroni_runtime::*;
+pub use deferred::{Deferred, defer, has_deferred_work, next_deadline, set_waker, wait_for_work};
+pub use queue::{Job, enqueue, enqueue_call, has_jobs};
 
-/// Runs jobs until there are none.
-pub fn run_jobs(_: &mut Cx<'_>) -> Result<()> {
-    Ok(())
+/// Runs jobs, and the deferred work that is due, until there is neither. If one throws or
+/// terminates, the rest stay queued.
+pub fn run_jobs(cx: &mut Cx<'_>) -> Result<()> {
+    loop {
+        queue::drain(cx)?;
+        let Some(task) = deferred::take_due(cx) else { return Ok(()) };
+        cx.scope(|cx, _| task(cx))?;
+    }
 }
