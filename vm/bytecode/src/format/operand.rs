@@ -69,7 +69,7 @@ pub struct ConstantIndex(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CacheSlot(pub u32);
 
-/// The operand types, other than small integers, that an arithmetic instruction has met. It is
+/// The operand types that an arithmetic instruction has met. It is
 /// emitted empty, always as the first operand, and the tiers add to it in place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hint(pub u8);
@@ -80,6 +80,8 @@ impl Hint {
     pub const STRING: Self = Self(2);
     /// An object, symbol, BigInt, boolean, `null` or `undefined`.
     pub const OTHER: Self = Self(4);
+    /// An arithmetic operator made a small integer of small integers.
+    pub const SMI: Self = Self(8);
 
     pub const fn has(self, kind: Self) -> bool {
         self.0 & kind.0 != 0
