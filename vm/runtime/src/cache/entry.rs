@@ -44,6 +44,7 @@ pub struct Handler(u32);
 impl Handler {
     pub const INDEX_SHIFT: u32 = 8;
     const ACCESSOR: u32 = 0x80;
+    const BEHIND_ELEMENTS: u32 = 0x40;
 
     /// `None` if the index does not fit.
     pub(crate) fn indexed(access: Access, index: usize) -> Option<Self> {
@@ -58,13 +59,22 @@ impl Handler {
         if details.is_accessor() { Self(self.0 | Self::ACCESSOR) } else { self }
     }
 
+    pub(crate) fn for_elements(self, kind: ElementsKind) -> Self {
+        if kind == ElementsKind::None { self } else { Self(self.0 | Self::BEHIND_ELEMENTS) }
+    }
+
+    /// Whether the receiver's property array hangs from its elements, not from its header.
+    pub const fn is_behind_elements(self) -> bool {
+        self.0 & Self::BEHIND_ELEMENTS != 0
+    }
+
     pub const fn bits(self) -> u32 {
         self.0
     }
 
     #[inline(always)]
     pub fn access(self) -> Access {
-        let code = (self.0 & (Self::ACCESSOR - 1)) as u8;
+        let code = (self.0 & (Self::BEHIND_ELEMENTS - 1)) as u8;
         // SAFETY: the enum is `repr(u8)` without gaps, and the code is in its range.
         unsafe { std::mem::transmute(code.min(Access::Megamorphic as u8)) }
     }

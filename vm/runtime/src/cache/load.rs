@@ -155,7 +155,8 @@ impl<'s> Cx<'s> {
     ) -> Result<Option<Plan<'s>>> {
         let handler = match found.location {
             Location::InObject(word) => Handler::indexed(Access::InObject, word as usize),
-            Location::OutOfLine(index) => Handler::indexed(Access::OutOfLine, index as usize),
+            Location::OutOfLine(index) => Handler::indexed(Access::OutOfLine, index as usize)
+                .map(|handler| handler.for_elements(start.elements_kind())),
             _ => return self.plan_table(start, holder, key, found, Access::Table),
         };
         Ok(handler

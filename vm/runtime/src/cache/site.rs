@@ -78,7 +78,8 @@ impl<'s> Cx<'s> {
         }
         site.note_change();
         if site.overflow().is_some() {
-            site.entry.fill(&Plan::new(None, Handler::of(Access::Megamorphic)));
+            // The array stays in its slot, because compiled code may still read it.
+            site.entry.set_shape_word(0, Handler::of(Access::Megamorphic).bits());
             return Ok(());
         }
         let overflow = self.allocate_in::<CacheArray>(MAX_POLYMORPHISM, Space::Pinned)?;

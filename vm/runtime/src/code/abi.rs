@@ -131,28 +131,36 @@ pub unsafe extern "C" fn check_entry(isolate: &Isolate, frame: Frame) -> Word {
     unsafe { interpreter::prepare_frame(isolate, frame) }.map_or(Word::EXCEPTION, |_| Word::HOLE)
 }
 
-/// Serves interrupts at a loop that jumps to `target`. It gives the hole to go on, or else the
-/// function's result, because other code has taken the frame over.
+/// Gives the frame to the interpreter, before the instruction at `offset` has done anything. The
+/// compiled code returns the result. If it took the frame over at a `point`, that return is itself
+/// the way back, so the native stack does not grow however often the frame changes hands.
 ///
 /// # Safety
-/// `frame` is the top frame, and `replaced` the running code's flag.
-pub unsafe extern "C" fn check_loop(
+/// As for [`execute`].
+pub unsafe extern "C" fn bail_out(
     isolate: &Isolate,
     frame: Frame,
-    end: u32,
-    target: u32,
-    replaced: *const usize,
+    accumulator: Word,
+    offset: u32,
+    point: u32,
 ) -> Word {
     // SAFETY: the caller's contract.
     unsafe {
-        (*frame.0).offset = end;
+        (*frame.0).offset = offset;
         isolate.stack.top.set(frame);
-        match Cx::open(isolate).poll() {
-            Err(_) => continue_frame(isolate, frame, end, Word::EXCEPTION),
-            Ok(()) if replaced.read() != 0 => {
-                continue_frame(isolate, frame, target, Word::UNDEFINED)
-            }
-            Ok(()) => Word::HOLE,
+        let mut cx = Cx::open(isolate);
+        let (accumulator, code) =
+            (cx.root_word::<Value>(accumulator), cx.root(frame.code(isolate).unwrap_unchecked()));
+        if cx.note_slow_path(code, BAILOUT_COST).is_err() {
+            return Word::EXCEPTION;
+        }
+        let accumulator = accumulator.word();
+        drop(cx);
+        isolate.resumed_value.set(accumulator);
+        if point == 0 {
+            interpreter::run(isolate, frame, offset, accumulator)
+        } else {
+            Word::BAILOUT
         }
     }
 }

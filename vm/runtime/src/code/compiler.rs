@@ -37,6 +37,7 @@ pub trait Output: Send {
 /// One function to compile. Its addresses are of pinned objects, which outlive the machine code.
 pub struct Job {
     pub id: u64,
+    pub name: String,
     pub abi: Abi,
     pub bytecode: Vec<u8>,
     pub handlers: Vec<caroni_bytecode::Handler>,
@@ -49,9 +50,11 @@ pub struct Job {
     pub replaced_flag: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum ConstantView {
     Immediate(Word),
+    /// The elements of a short array literal that has only numbers.
+    Numbers(Vec<Word>),
     /// The shape for contexts of a scope.
     Scope {
         shape_id: u32,
@@ -79,16 +82,16 @@ pub struct EntryView {
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShapeView {
+    pub id: u32,
     pub instance_size: usize,
-    pub in_object_capacity: u8,
     pub elements_kind: ElementsKind,
 }
 
 impl EntryView {
     fn of(entry: CacheEntry<'_>) -> Self {
         let shape = entry.shape().map(|shape| ShapeView {
+            id: shape.id(),
             instance_size: shape.layout().size(0),
-            in_object_capacity: shape.in_object_capacity(),
             elements_kind: shape.elements_kind(),
         });
         Self { address: entry.address().get(), handler: entry.handler(), shape }
@@ -100,12 +103,20 @@ impl EntryView {
     }
 }
 
+fn few_numbers(constant: Raw<'_>) -> Option<Vec<Word>> {
+    let array = constant.cast::<FixedArray>().filter(|array| array.slot_count() <= 16)?;
+    (0..array.slot_count())
+        .map(|index| Some(array.at(index).word()).filter(|word| word.is_number()))
+        .collect()
+}
+
 impl Job {
     pub(super) fn describe(code: Raw<'_, Code>, id: u64, replaced_flag: usize) -> Self {
         let constant = |index: usize| match (code.slot(index), code.slot(index).cast::<Shape>()) {
             (_, Some(shape)) => {
                 ConstantView::Scope { shape_id: shape.id(), slot_count: shape.context_slot_count() }
             }
+            (value, _) if let Some(numbers) = few_numbers(value) => ConstantView::Numbers(numbers),
             (value, _) if value.word().is_pointer() => {
                 ConstantView::Slot(code.address().get() + Code::TAIL_OFFSET + index * 8)
             }
@@ -123,6 +134,7 @@ impl Job {
         };
         Self {
             id,
+            name: code.info().debug_name().to_string(),
             abi: Abi::of(code.isolate),
             bytecode: code.bytecode().bytes().to_vec(),
             handlers: code.handler_table().collect(),

@@ -12,7 +12,7 @@ use caroni_bytecode::{ConstantIndex, Instruction, Position, ScopeDescription};
 pub use compile::{SourceGoal, SyntaxErrorSite};
 pub use compiler::{Compiler, ConstantView, EntryView, Job, Output, ShapeView, SiteView};
 pub use script::LineAndColumn;
-pub(crate) use tiering::{CALL_COST, Tiering};
+pub(crate) use tiering::{BAILOUT_COST, CALL_COST, Tiering};
 
 use crate::*;
 

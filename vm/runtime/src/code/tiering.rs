@@ -19,6 +19,8 @@ const FEEDBACK_BUDGET: i32 = 40;
 const COMPILE_BUDGET: i32 = 2000;
 /// The patience after the first compilation. It doubles with each further one.
 const PATIENCE: u32 = 2000;
+/// What a bailout takes from the patience. Any other slow path takes 1.
+pub(crate) const BAILOUT_COST: u32 = 20;
 const MAX_COMPILATIONS: u8 = 10;
 /// Larger functions stay in the interpreter.
 const MAX_COMPILED_BYTECODE: usize = 128 << 10;
@@ -111,11 +113,11 @@ impl Cx<'_> {
 
     /// Counts a slow path that compiled code took.
     #[inline]
-    pub(crate) fn note_slow_path(&mut self, code: Local<'_, Code>) -> Result<()> {
+    pub(crate) fn note_slow_path(&mut self, code: Local<'_, Code>, cost: u32) -> Result<()> {
         if !code.awaits_recompilation() {
             return Ok(());
         }
-        code.set_patience(code.patience().saturating_sub(1));
+        code.set_patience(code.patience().saturating_sub(cost));
         if code.patience() == 0 { self.request_compilation(code) } else { Ok(()) }
     }
 
@@ -168,10 +170,7 @@ impl Cx<'_> {
 
         let code = self.raw(code);
         code.compiled().inspect(|earlier| earlier.replaced.store(usize::MAX, Relaxed));
-        if self
-            .frames()
-            .any(|frame| frame.code_and_offset().is_some_and(|(running, _)| running == code))
-        {
+        if self.frames().any(|frame| frame.function.shared() == code.info()) {
             code.machine_code().inspect(|&earlier| machine_code.set_replaced(earlier));
         }
         code.set_machine_code(machine_code);

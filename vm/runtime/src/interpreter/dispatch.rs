@@ -8,12 +8,11 @@ use crate::*;
 /// The size of a `Jump`.
 const JUMP_SIZE: usize = 5;
 
-/// Interprets a frame from `offset` until it returns or throws. If the accumulator is
-/// [`Word::EXCEPTION`], the instruction that last saved the frame's offset has thrown.
+/// Interprets a frame from `offset` until it returns or throws.
 ///
 /// # Safety
 /// The frame is started and the top one, and its registers suit that offset.
-pub(super) unsafe fn run(
+pub(crate) unsafe fn run(
     isolate: &Isolate,
     entry_frame: Frame,
     offset: u32,
@@ -21,9 +20,6 @@ pub(super) unsafe fn run(
 ) -> Word {
     // SAFETY: the caller's contract.
     let mut machine = unsafe { Machine::new(isolate, entry_frame, offset, accumulator) };
-    if accumulator == Word::EXCEPTION && !machine.catch() {
-        return Word::EXCEPTION;
-    }
     loop {
         let start = machine.pc;
         let mut flow = machine.step::<1>(start);
@@ -225,6 +221,8 @@ impl Machine<'_> {
         if let Some(result) =
             lhs.as_smi().zip(rhs.as_smi()).and_then(|(lhs, rhs)| operator.on_smis(lhs, rhs))
         {
+            // SAFETY: the hint is an arithmetic instruction's first operand.
+            unsafe { self.code.add_hint(hint, Hint::SMI) };
             return self.load(Word::smi(result));
         }
         self.load_or_slow(

@@ -39,7 +39,7 @@ pub(crate) unsafe fn execute<const IS_COMPILED: bool>(
     };
     if IS_COMPILED
         && running.code.awaits_recompilation()
-        && cx.note_slow_path(cx.root(running.code)).is_err()
+        && cx.note_slow_path(cx.root(running.code), 1).is_err()
     {
         return Word::EXCEPTION;
     }

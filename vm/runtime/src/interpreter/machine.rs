@@ -216,28 +216,35 @@ impl<'a> Machine<'a> {
         }
         self.save_offset();
         self.jump_if(true, target);
-        let (flow, result) = self.leave_loop();
-        self.accumulator = result;
+        let (flow, result, pc) = self.leave_loop();
+        (self.accumulator, self.pc) = (result, pc);
         flow
     }
 
-    /// Serves interrupts and tiers up, at the head of a loop. Compiled code may finish the function.
+    /// Serves interrupts and tiers up, at the head of a loop. Compiled code may finish the function,
+    /// or hand it back at another instruction. Gives the accumulator and the `pc` with the flow.
     #[cold]
     #[inline(never)]
-    fn leave_loop(self) -> (Flow, Word) {
+    fn leave_loop(self) -> (Flow, Word, *const u8) {
         self.isolate.stack.top.set(self.frame);
         // SAFETY: see the module; the accumulator is dead.
         unsafe {
             let cx = &mut Cx::open(self.isolate);
             if cx.poll().and_then(|()| cx.spend_budget(cx.root(self.code), 1)).is_err() {
-                return (Flow::Throw, Word::EXCEPTION);
+                return (Flow::Throw, Word::EXCEPTION, self.pc);
             }
             let Some((entry, point)) = self.code.entry_point(self.offset_of(self.pc)) else {
-                return (Flow::Next, Word::UNDEFINED);
+                return (Flow::Next, Word::UNDEFINED, self.pc);
             };
             self.isolate.resumed_value.set(Word::UNDEFINED);
-            let result = entry(self.isolate, self.frame, point);
-            (if result == Word::EXCEPTION { Flow::Unwind } else { Flow::Return }, result)
+            match entry(self.isolate, self.frame, point) {
+                Word::BAILOUT => {
+                    let pc = self.code.first_instruction().add((*self.frame.0).offset as usize);
+                    (Flow::Next, self.isolate.resumed_value.get(), pc)
+                }
+                Word::EXCEPTION => (Flow::Unwind, Word::EXCEPTION, self.pc),
+                result => (Flow::Return, result, self.pc),
+            }
         }
     }
 

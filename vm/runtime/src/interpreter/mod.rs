@@ -14,6 +14,7 @@ mod literals;
 mod machine;
 mod operators;
 
+pub(crate) use dispatch::run;
 pub(crate) use instructions::execute;
 
 use crate::*;
@@ -45,12 +46,11 @@ pub(crate) unsafe extern "C" fn enter_interpreter(isolate: &Isolate, frame: Fram
             return entry(isolate, frame, 0);
         }
         frame.start(code);
-        dispatch::run(isolate, frame, 0, Word::UNDEFINED)
+        run(isolate, frame, 0, Word::UNDEFINED)
     }
 }
 
-/// Runs a started frame from `offset` to its end, in the best tier that can enter there. If the
-/// accumulator is [`Word::EXCEPTION`], the instruction that ends at `offset` has thrown.
+/// Runs a started frame from `offset` to its end, in the best tier that can enter there.
 ///
 /// # Safety
 /// The frame is the top one, and its registers suit that offset.
@@ -62,16 +62,14 @@ pub(crate) unsafe fn continue_frame(
 ) -> Word {
     // SAFETY: the caller's contract.
     unsafe {
-        match frame
-            .code(isolate)
-            .and_then(|code| code.entry_point(offset))
-            .filter(|_| accumulator != Word::EXCEPTION)
-        {
-            Some((entry, point)) => {
-                isolate.resumed_value.set(accumulator);
-                entry(isolate, frame, point)
-            }
-            None => dispatch::run(isolate, frame, offset, accumulator),
+        let Some((entry, point)) = frame.code(isolate).and_then(|code| code.entry_point(offset))
+        else {
+            return run(isolate, frame, offset, accumulator);
+        };
+        isolate.resumed_value.set(accumulator);
+        match entry(isolate, frame, point) {
+            Word::BAILOUT => run(isolate, frame, (*frame.0).offset, isolate.resumed_value.get()),
+            result => result,
         }
     }
 }

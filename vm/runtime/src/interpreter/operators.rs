@@ -115,6 +115,10 @@ impl<'s> Running<'s> {
         }
     }
 
+    fn add_arithmetic_hint(self, seen: u8) {
+        self.add_hint(if seen == 0 { Hint::SMI.0 } else { seen });
+    }
+
     fn binary(
         self,
         cx: &mut Cx<'s>,
@@ -122,13 +126,14 @@ impl<'s> Running<'s> {
         lhs: Local<'_>,
         rhs: Local<'_>,
     ) -> Result<Local<'s>> {
-        cx.binary(operator, lhs, rhs)
-            .inspect(|&result| self.add_hint(hint_for(lhs) | hint_for(rhs) | hint_for(result)))
+        cx.binary(operator, lhs, rhs).inspect(|&result| {
+            self.add_arithmetic_hint(hint_for(lhs) | hint_for(rhs) | hint_for(result))
+        })
     }
 
     fn unary(self, cx: &mut Cx<'s>, operator: Unary) -> Result<Local<'s>> {
         cx.unary(operator, self.acc)
-            .inspect(|&result| self.add_hint(hint_for(self.acc) | hint_for(result)))
+            .inspect(|&result| self.add_arithmetic_hint(hint_for(self.acc) | hint_for(result)))
     }
 
     /// The left operand of a comparison, once the hint covers both.

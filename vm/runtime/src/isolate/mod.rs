@@ -73,7 +73,7 @@ pub struct Isolate {
     pub(crate) throw_offset: Cell<u32>,
     /// While this holds, a missing element is `undefined` without a look at the prototypes.
     pub(crate) prototypes_lack_elements: Cell<bool>,
-    /// The accumulator on its way into compiled code, which takes it before anything can collect.
+    /// The accumulator on its way between tiers. It is taken before anything can collect.
     pub(crate) resumed_value: Cell<Word>,
     pub(crate) hasher: foldhash::fast::RandomState,
     pub(crate) last_identity_hash: Cell<u32>,

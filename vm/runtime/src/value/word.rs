@@ -34,6 +34,8 @@ impl Word {
     pub const UNDEFINED: Self = Self(0xA);
     /// Returned in place of a value while an exception is pending.
     pub const EXCEPTION: Self = Self(0x12);
+    /// Returned by compiled code that hands a frame back to the interpreter.
+    pub(crate) const BAILOUT: Self = Self(0x1A);
     /// A weak slot whose target has died.
     pub const CLEARED: Self = Self(caroni_heap::CLEARED);
 
