@@ -13,7 +13,7 @@ pub use engine::*;
 pub use field::{Field, RawField};
 pub use objects::*;
 pub use support::*;
-pub use tail::{HasSlots, HasTail};
+pub use tail::{HasSlots, HasTail, HasU32s};
 
 use crate::Type;
 
@@ -77,7 +77,7 @@ all_kinds! {
     Realm Script FunctionInfo Code MachineCode CacheArray Context Enumerator
     FixedArray WeakArray WeakList EphemeronArray ByteArray List ValueCell Foreign
 
-    HashTable
+    EntryChunk HashTable HashIndex EphemeronTable FinalizationCell ZipState
 
     PromiseReaction
     PromiseCapability
@@ -100,6 +100,8 @@ all_kinds! {
     JsWeakSet
     JsWeakRef
     JsFinalizationRegistry
+    JsIteratorHelper
+    JsIteratorWrapper
 
     JsCoroutine
     JsPromise

@@ -66,23 +66,91 @@ kinds! {
 
 // Collections.
 kinds! {
-    pub struct JsMap: JsObject {}
+    pub struct JsMap: JsObject {
+        strong {
+            /// Nothing at first, then an [`EntryChunk`], and a [`HashTable`] when it has grown.
+            table: Value,
+        }
+    }
 
-    pub struct JsSet: JsObject {}
+    pub struct JsSet: JsObject {
+        strong {
+            /// As that of a [`JsMap`].
+            table: Value,
+        }
+    }
 
-    pub struct JsMapIterator: JsObject {}
+    pub struct JsMapIterator: JsObject {
+        raw { serial: u64, rank: u32, offset: u16, yields_keys: bool, yields_values: bool }
+        strong {
+            /// Cleared when the iterator is done.
+            iterated: Option<JsMap>,
+        }
+    }
 
-    pub struct JsSetIterator: JsObject {}
+    pub struct JsSetIterator: JsObject {
+        raw { serial: u64, rank: u32, offset: u16, yields_keys: bool, yields_values: bool }
+        strong {
+            /// Cleared when the iterator is done.
+            iterated: Option<JsSet>,
+        }
+    }
 
-    pub struct JsWeakMap: JsObject {}
+    pub struct JsWeakMap: JsObject {
+        strong {
+            /// Nothing at first, then an [`EphemeronTable`] or a directory of them.
+            table: Value,
+        }
+    }
 
-    pub struct JsWeakSet: JsObject {}
+    pub struct JsWeakSet: JsObject {
+        strong {
+            /// As that of a [`JsWeakMap`].
+            table: Value,
+        }
+    }
 
     pub struct JsWeakRef: JsObject {
+        raw {
+            /// The last turn of the event loop for which the target was kept alive.
+            kept_in_turn: u64,
+        }
         weak { target: Option<Value> }
     }
 
-    pub struct JsFinalizationRegistry: JsObject {}
+    pub struct JsFinalizationRegistry: JsObject {
+        strong {
+            cleanup_callback: JsObject,
+            cells: List,
+            /// A weak table from each unregister token to the newest cell that has it.
+            cells_by_token: Value,
+        }
+    }
+
+    /// The result of `Iterator.concat`, `Iterator.zip`, or a lazy method such as `map`.
+    pub struct JsIteratorHelper: JsObject {
+        raw {
+            /// The number of values seen, or that are still to be taken or dropped.
+            counter: f64,
+            operation: u8,
+            has_started: bool,
+            is_running: bool,
+            is_done: bool,
+        }
+        strong {
+            iterator: Value,
+            next_method: Value,
+            /// The callback, or what else the operation works from.
+            argument: Value,
+            inner_iterator: Option<Value>,
+            inner_next_method: Value,
+        }
+    }
+
+    /// The result of `Iterator.from`.
+    pub struct JsIteratorWrapper: JsObject {
+        strong { iterator: Value, next_method: Value }
+    }
 }
 
 // Promises and modules.

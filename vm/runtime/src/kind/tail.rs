@@ -15,6 +15,17 @@ pub unsafe trait HasSlots: HasTail {
     const SLOTS_PER_ELEMENT: usize;
 }
 
+/// A kind whose tail can be read and written as an array of `u32`.
+///
+/// # Safety
+/// The tail is of bytes, which nothing relies on to stay as they are.
+pub unsafe trait HasU32s: HasTail {}
+
+// SAFETY: the arrays that `bytes` borrows from are never written.
+unsafe impl HasU32s for ByteArray {}
+// SAFETY: its tail is read only through these methods.
+unsafe impl HasU32s for HashIndex {}
+
 impl<P: Place, T: HasTail> Handle<'_, P, T> {
     /// The number of elements in the tail.
     #[inline(always)]
@@ -126,11 +137,11 @@ impl<'h> Raw<'h, ByteArray> {
     }
 }
 
-impl<P: Place> Handle<'_, P, ByteArray> {
+impl<P: Place, T: HasU32s> Handle<'_, P, T> {
     #[inline(always)]
     fn u32_pointer(self, index: usize) -> *mut u32 {
         assert!(index < self.tail_len() / 4, "an index is out of range");
-        self.address().plus(ByteArray::TAIL_OFFSET + index * 4).as_ptr()
+        self.address().plus(T::TAIL_OFFSET + index * 4).as_ptr()
     }
 
     /// Reads the array as one of `u32`.

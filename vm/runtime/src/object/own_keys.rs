@@ -67,7 +67,7 @@ impl<'s> Cx<'s> {
         let is_wanted =
             |details: Details| !enumerable_strings || details.has(Attributes::ENUMERABLE);
         let raw = self.raw(object);
-        let sparse_count = raw.element_table().map_or(0, Handle::live);
+        let sparse_count = raw.element_table().map_or(0, |table| table.live());
         let bound =
             leading + raw.fast_indexes().count() + sparse_count + raw.named_properties().count();
         let list = self.new_list_with_capacity(bound)?;
