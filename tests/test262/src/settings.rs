@@ -76,6 +76,10 @@ impl Settings {
     pub fn isolate_options(&self) -> Options {
         let mut options =
             Options { always_compile: self.always_jit, eager: self.eager, ..Options::default() };
+        #[cfg(feature = "jit")]
+        if self.always_jit {
+            options.compiler = caroni_jit::compiler();
+        }
         options.heap.max_old_space = MAX_OLD_SPACE;
         options.heap.stress = self.gc_stress;
         options.heap.verify = self.gc_stress;
