@@ -3,7 +3,7 @@
 mod access;
 mod collate;
 mod compose;
-mod find;
+pub(crate) mod find;
 mod html;
 mod iterator;
 mod pattern;

@@ -108,7 +108,7 @@ fn replace<'s, const ALL: bool>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local
             }
             Replacement::Function(function) => {
                 let arguments = [needle.upcast(), cx.value(position), string.upcast()];
-                push_call(cx, &mut result, function, &arguments)
+                push_call(cx, &mut result, function, &arguments[..])
             }
         })?;
         copied = found.range().end;

@@ -108,9 +108,9 @@ pub fn push_call(
     cx: &mut Cx<'_>,
     result: &mut StringBuilder,
     function: Local<'_>,
-    arguments: &[Local<'_>],
+    arguments: impl Arguments,
 ) -> Result<()> {
-    let replacement = cx.call(function, Undefined, arguments)?;
+    let replacement = cx.call_with(function, cx.undefined(), arguments)?;
     let replacement = cx.to_string(replacement)?;
     result.push(cx, replacement)
 }

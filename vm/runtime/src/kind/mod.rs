@@ -76,6 +76,7 @@ all_kinds! {
     Shape PrototypeInfo ValidityCell PropertyTable PropertyArray Elements AccessorPair ArgumentAlias
     Realm Script FunctionInfo Code MachineCode CacheArray Context Enumerator
     FixedArray WeakArray WeakList EphemeronArray ByteArray List ValueCell Foreign
+    RegExpPattern RegExpHome
 
     EntryChunk HashTable HashIndex EphemeronTable FinalizationCell ZipState
 

@@ -52,7 +52,13 @@ kinds! {
         raw { time: f64 }
     }
 
-    pub struct JsRegExp: JsObject {}
+    pub struct JsRegExp: JsObject {
+        strong {
+            pattern: RegExpPattern,
+            /// Empty in an instance of a subclass, which has no legacy features.
+            home: Option<RegExpHome>,
+        }
+    }
 
     pub struct JsRawJson: JsObject {}
 
@@ -61,7 +67,11 @@ kinds! {
         strong { iterated: FlatString }
     }
 
-    pub struct JsRegExpStringIterator: JsObject {}
+    /// Both slots are cleared when the iterator is done.
+    pub struct JsRegExpStringIterator: JsObject {
+        raw { is_global: bool, is_unicode: bool }
+        strong { matcher: Option<JsObject>, subject: Option<FlatString> }
+    }
 }
 
 // Collections.

@@ -39,6 +39,34 @@ kinds! {
     }
 }
 
+// Regular expressions.
+kinds! {
+    /// What regular expressions with the same source and flags share.
+    pub struct RegExpPattern {
+        raw { flag_bits: u8 }
+        strong { source: FlatString, program: Option<Foreign> }
+    }
+
+    /// What the regular expressions of one realm share.
+    pub struct RegExpHome {
+        raw {
+            /// Where the last match begins in `last_subject`.
+            last_start: u32,
+            /// Counts what is added to `patterns`, to take turns in what that displaces.
+            additions: u8,
+        }
+        strong {
+            initial_shape: Shape,
+            /// A cache of patterns, by their sources.
+            patterns: EphemeronArray,
+            last_pattern: Option<RegExpPattern>,
+            last_subject: Option<FlatString>,
+            /// What `RegExp.input` has been set to since the last match.
+            assigned_input: Option<FlatString>,
+        }
+    }
+}
+
 // Collections.
 kinds! {
     /// Consecutive entries of a `Map` or `Set`, with holes where some were deleted.

@@ -102,19 +102,65 @@ impl<'s> Cx<'s> {
         record: &'static Record,
         values: &[Local<'_>],
     ) -> Result<Local<'s, JsObject>> {
+        let shape = self.record_shape(record, |cx| cx.literal_root_shape(record.keys.len()))?;
+        self.instantiate_with::<PlainObject>(shape, values).map(Handle::upcast)
+    }
+
+    /// An array of `elements` that also has the record's keys and these values. A record that is
+    /// used here serves for nothing else.
+    pub fn new_array_record(
+        &mut self,
+        record: &'static Record,
+        elements: &[Local<'_>],
+        values: &[Local<'_>],
+    ) -> Result<Local<'s, JsArray>> {
         assert_eq!(record.keys.len(), values.len(), "a record needs a value for each key");
-        let shape = self.once_per_realm(record, |cx| {
-            let mut shape = cx.literal_root_shape(record.keys.len())?;
-            for key in record.keys {
+        let shape = self
+            .record_shape(record, |cx| cx.realm_shape(RealmShape::Array(ElementsKind::Packed)))?;
+        let named = self.allocate_array::<PropertyArray>(values.len())?;
+        values.iter().enumerate().for_each(|(index, &value)| named.set_at(index, value));
+        let array = self.allocate_js_array(shape, elements.len(), Space::Young)?;
+        if let Some(store) = self.raw(array).fast_elements() {
+            elements.iter().enumerate().for_each(|(index, &value)| store.set_at(index, value));
+        }
+        self.set_named_store(array.upcast(), named.upcast()).map(|()| array)
+    }
+
+    /// The shape that adds the record's keys to what `base` gives.
+    #[inline]
+    fn record_shape(
+        &mut self,
+        record: &'static Record,
+        base: impl FnOnce(&mut Self) -> Result<Local<'s, Shape>>,
+    ) -> Result<Local<'s, Shape>> {
+        self.once_per_realm(record, |cx| {
+            record.keys.iter().try_fold(base(cx)?, |shape, key| {
                 let key = key.to_key(cx)?;
-                shape = cx.shape_with_property(shape, key, Details::DEFAULT)?;
-            }
-            Ok(shape)
-        })?;
-        let object = self.instantiate::<JsObject>(shape)?;
-        (1..)
+                cx.shape_with_property(shape, key, Details::DEFAULT)
+            })
+        })
+    }
+
+    /// An object with empty internal slots and these values for the data properties of `shape`,
+    /// all of which are in the object.
+    #[inline]
+    pub fn instantiate_with<T: Concrete + Extends<JsObject>>(
+        &mut self,
+        shape: Local<'_, Shape>,
+        values: &[Local<'_>],
+    ) -> Result<Local<'s, T>> {
+        assert!(
+            shape.flags().is_empty()
+                && shape.elements_kind() == ElementsKind::None
+                && values.len() == shape.property_count().into()
+                && values.len() <= shape.in_object_capacity().into(),
+            "the values do not suit the shape"
+        );
+        let object = self.instantiate::<T>(shape)?;
+        let raw = self.raw(object).upcast::<JsObject>();
+        (shape.first_property_word().into()..)
             .zip(values)
-            .for_each(|(word, &value)| self.raw(object).write(Location::InObject(word), value));
+            .for_each(|(word, &value)| raw.write(Location::InObject(word), value));
         Ok(object)
     }
 

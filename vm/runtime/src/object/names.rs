@@ -28,6 +28,7 @@ constant_keys! {
         Constructor = "constructor",
         Default = "default",
         Done = "done",
+        Exec = "exec",
         False = "false",
         Function = "function",
         LastIndex = "lastIndex",

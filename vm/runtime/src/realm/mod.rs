@@ -3,6 +3,7 @@
 mod globals;
 mod library;
 mod materialize;
+mod originals;
 mod species;
 mod template;
 
