@@ -8,12 +8,18 @@ use region::Protection;
 
 use crate::Address;
 
+/// The size and alignment of a huge page.
+pub(crate) const HUGE_PAGE_SIZE: usize = 2 << 20;
+
 /// A range of zeroed address space that costs memory only where it is written.
 pub(crate) struct Mapping(MmapRaw);
 
 impl Mapping {
     pub(crate) fn reserve(bytes: usize) -> io::Result<Self> {
-        Ok(Self(MmapOptions::new().len(bytes).no_reserve_swap().map_anon()?.into()))
+        let mapping = Self(MmapOptions::new().len(bytes).no_reserve_swap().map_anon()?.into());
+        // Left to itself, the system may spend a huge page on one word, or refill a discarded range.
+        mapping.allow_huge_pages(0..bytes, false);
+        Ok(mapping)
     }
 
     #[inline(always)]
@@ -53,6 +59,17 @@ impl Mapping {
         // An older kernel refuses, and then the pages come in on demand.
         #[cfg(target_os = "linux")]
         let _ = self.0.advise_range(memmap2::Advice::PopulateWrite, bytes.start, bytes.len());
+    }
+
+    /// Lets faults within `bytes` take huge pages, or forbids that. Those already taken stay.
+    pub(crate) fn allow_huge_pages(&self, bytes: Range<usize>, allow: bool) {
+        #[cfg(target_os = "linux")]
+        {
+            let advice =
+                if allow { memmap2::Advice::HugePage } else { memmap2::Advice::NoHugePage };
+            // A kernel without huge pages refuses, and everything works without them.
+            let _ = self.0.advise_range(advice, bytes.start, bytes.len());
+        }
     }
 
     /// Makes any access to `bytes` fault, or lifts that.

@@ -20,21 +20,29 @@ pub(crate) struct Shared {
     pub(super) helpers: Helpers,
     /// Admits background jobs.
     pub(super) gate: Gate,
-    /// How many bytes of empty pages to keep committed.
+    /// How many bytes of empty pages a sweep leaves committed.
     pub(super) pool_allowance: AtomicUsize,
+    /// The footprint up to which pages may be faulted in ahead of need.
+    pub(super) prefault_ceiling: AtomicUsize,
     /// How many background jobs are queued or running.
     jobs: AtomicUsize,
     wake: Option<Wake>,
 }
 
 impl Shared {
-    pub(super) fn new(old: OldGeneration, helpers: Helpers, wake: Option<Wake>) -> Self {
+    pub(super) fn new(
+        old: OldGeneration,
+        helpers: Helpers,
+        limit: usize,
+        wake: Option<Wake>,
+    ) -> Self {
         Self {
             old,
             marking: Marking::new(),
             helpers,
             gate: Gate::new(),
-            pool_allowance: AtomicUsize::new(0),
+            pool_allowance: AtomicUsize::new(usize::MAX),
+            prefault_ceiling: AtomicUsize::new(limit / 2),
             jobs: AtomicUsize::new(0),
             wake,
         }
@@ -70,6 +78,11 @@ impl Shared {
 
     fn run_job(heap: &Weak<Self>) {
         while let Some(shared) = heap.upgrade() {
+            // This needs no pass, so no pause waits for it.
+            shared
+                .old
+                .pages
+                .prefault(&shared.old.reservation, shared.prefault_ceiling.load(Relaxed));
             if !shared.work_for_a_slice() {
                 // The mutator decides what follows, and sees to work that was queued just now.
                 shared.jobs.fetch_sub(1, Relaxed);
@@ -86,8 +99,12 @@ impl Shared {
         let start = Instant::now();
         let should_stop = || pass.is_recalled() || start.elapsed() >= SLICE;
         if !self.old.allocates_black() {
-            return std::iter::from_fn(|| self.sweep_or_shrink().then(should_stop))
-                .any(|stop| stop);
+            while self.sweep_or_shrink() {
+                if should_stop() {
+                    return true;
+                }
+            }
+            return false;
         }
         let drained = Marker::new(self.old.memory(), &self.marking, &mut LocalWork::default())
             .drain(should_stop);

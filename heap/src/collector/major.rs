@@ -279,6 +279,7 @@ impl Collector {
     /// All pages are swept.
     pub(super) fn end_cycle(&mut self) {
         self.phase = Phase::Idle;
+        self.shared.pool_allowance.store(usize::MAX, Relaxed);
         self.pacer.plan(self.usage(), self.ceiling());
         if self.cycle.cause == Cause::MemoryReducer
             && !self.cycle.compaction_stalled

@@ -22,6 +22,7 @@ mod schedule;
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub(crate) use background::Shared;
@@ -111,11 +112,11 @@ impl Collector {
         // Stress mode is for finding faults, which is easier when they repeat.
         let helpers = config.helper_threads.unwrap_or_else(|| match config.stress {
             true => 0,
-            false => (Helpers::spare_cores()).min(DEFAULT_MAX_HELPERS),
+            false => Helpers::spare_cores().min(DEFAULT_MAX_HELPERS),
         });
         let young_sizer = YoungSizer::new(config.pause_target, now);
         Ok(Self {
-            shared: Arc::new(Shared::new(old, Helpers::new(helpers), config.wake)),
+            shared: Arc::new(Shared::new(old, Helpers::new(helpers), limits.old, config.wake)),
             phase: Phase::Idle,
             cycle: Cycle::new(crate::Cause::Requested, now),
             full_collections: 0,
@@ -154,6 +155,7 @@ impl Collector {
         let possible = limit <= self.limits.highest_old;
         if possible {
             self.limits.old = limit;
+            self.shared.prefault_ceiling.store(limit / 2, Relaxed);
             self.strikes = 0;
             self.pacer.plan(self.usage(), self.ceiling());
         }

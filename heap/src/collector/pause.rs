@@ -55,11 +55,12 @@ impl Collector {
 
     /// Sets helpers to whatever there is to do beside the program.
     pub(super) fn recruit(&self) {
-        self.shared.recruit(match self.phase {
+        let jobs = match self.phase {
             Phase::Idle => 0,
             Phase::Marking => self.shared.marking.backlog(),
             Phase::Sweeping => 1,
-        });
+        };
+        self.shared.recruit(jobs.max(self.shared.old.pages.is_hungry().into()));
     }
 
     fn verifies_routinely(&self, cause: Cause) -> bool {

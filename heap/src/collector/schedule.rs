@@ -76,6 +76,8 @@ impl Collector {
             );
         } else if self.reducer.is_due(Instant::now(), usage, self.old_committed()) {
             self.start_marking(mutator, Cause::MemoryReducer);
+        } else {
+            self.recruit();
         }
     }
 

@@ -1,6 +1,7 @@
 //! The reservation and its pages. This is the unsafe core: the collector above it is safe code that
 //! names words by [`Offset`] and reaches them through a bounds-checked [`Memory`].
 
+mod free_runs;
 mod object;
 mod page;
 mod page_allocator;

@@ -1,16 +1,21 @@
 //! Hands out the old generation's pages, and keeps the account by which the limit holds.
 
-use std::collections::BTreeMap;
+use std::mem;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use super::free_runs::FreeRuns;
 use super::{Kind, Offset, PAGE_SIZE, PAGE_WORDS, PageId, PerKind, Reservation, bytes};
 use crate::os;
 use crate::sync::lock;
 
 /// A heap smaller than this leaves its pages to be faulted in as they are used.
 const POPULATE_FROM: usize = 8 * PAGE_SIZE;
+/// From this size on, a growing space is served from huge pages that a helper faults in ahead of it.
+const PREFAULT_FROM: usize = 32 << 20;
+/// How many pages make a huge page.
+const BATCH: u32 = (os::HUGE_PAGE_SIZE / PAGE_SIZE) as u32;
 
 /// The most that the old generation's pages and the charged bytes may come to after a request.
 #[derive(Clone, Copy, Debug)]
@@ -31,14 +36,15 @@ pub(crate) struct PageAllocator {
 }
 
 struct State {
-    /// Runs of pages that the system has back, as first page and length. They read as zero.
-    free: BTreeMap<u32, u32>,
+    free: FreeRuns,
     /// Empty pages that are still committed.
     pool: Vec<PageId>,
     /// The number of pages in `free` and `pool`.
     unused_pages: u32,
-    /// No page from here on has ever been used.
-    frontier: u32,
+    /// Bytes that are being faulted in for the pool.
+    incoming: usize,
+    /// Whether the heap is large and its allocators have nearly emptied the pool.
+    hungry: bool,
     committed: PerKind<usize>,
     young: usize,
     peak: usize,
@@ -55,10 +61,11 @@ impl PageAllocator {
     pub(crate) fn new(range: Range<Offset>, promotion_reserve: usize, protect: bool) -> Self {
         let (first, count) = (range.start / PAGE_WORDS, (range.end - range.start) / PAGE_WORDS);
         let state = State {
-            free: BTreeMap::from([(first, count)]),
+            free: FreeRuns::new(first, count),
             pool: Vec::new(),
             unused_pages: count,
-            frontier: first,
+            incoming: 0,
+            hungry: false,
             committed: PerKind::default(),
             young: 0,
             peak: 0,
@@ -79,10 +86,11 @@ impl PageAllocator {
             return None;
         }
         let pooled = state.pool.pop();
-        let page = pooled.or_else(|| state.take_run(1))?;
+        let page = pooled.or_else(|| state.free.take(1, 1))?;
         state.unused_pages -= 1;
         state.committed[kind] += PAGE_SIZE;
         self.note_peak(&mut state);
+        state.hungry = state.committed[kind] >= PREFAULT_FROM && state.pool.len() < BATCH as usize;
         let populate = pooled.is_none() && state.committed[kind] > POPULATE_FROM;
         drop(state);
         if self.protect {
@@ -108,7 +116,7 @@ impl PageAllocator {
         let take = || {
             let mut state = lock(&self.state);
             let enough = state.unused_pages >= count + self.spare_pages;
-            let first = enough.then(|| state.take_run(count))??;
+            let first = enough.then(|| state.free.take(count, 1))??;
             state.unused_pages -= count;
             state.committed[Kind::Large] += committed;
             self.note_peak(&mut state);
@@ -155,7 +163,33 @@ impl PageAllocator {
         let mut state = lock(&self.state);
         state.committed[kind] -= committed;
         state.unused_pages += count;
-        if pooled { state.pool.push(id) } else { state.put_run(id.0, count) }
+        if pooled { state.pool.push(id) } else { state.free.put(id.0, count) }
+    }
+
+    /// Whether [`prefault`](Self::prefault) has something to do.
+    pub(crate) fn is_hungry(&self) -> bool {
+        lock(&self.state).hungry
+    }
+
+    /// Adds a huge page to the pool if it is running low and the heap stays under `ceiling`. That
+    /// takes page faults out of scavenges, and misses in the TLB out of everything.
+    pub(crate) fn prefault(&self, from: &Reservation, ceiling: usize) {
+        let mut state = lock(&self.state);
+        let bytes = os::HUGE_PAGE_SIZE + state.pool.len() * PAGE_SIZE;
+        let wanted = mem::take(&mut state.hungry)
+            && !self.protect
+            && self.admits(&state, bytes, Ceiling::At(ceiling))
+            && state.unused_pages > self.spare_pages + BATCH;
+        let Some(first) = wanted.then(|| state.free.take(BATCH, BATCH)).flatten() else { return };
+        state.unused_pages -= BATCH;
+        state.incoming += os::HUGE_PAGE_SIZE;
+        self.note_peak(&mut state);
+        drop(state);
+        from.populate_huge(first.start()..first.start() + BATCH * PAGE_WORDS);
+        let mut state = lock(&self.state);
+        state.incoming -= os::HUGE_PAGE_SIZE;
+        state.unused_pages += BATCH;
+        state.pool.splice(..0, (first.0..first.0 + BATCH).rev().map(PageId));
     }
 
     /// Gives one pooled page back to the system, unless the pool holds no more than `keep` bytes.
@@ -165,7 +199,7 @@ impl PageAllocator {
         let Some(page) = state.pool.pop_if(|_| excess) else { return false };
         drop(state);
         to.discard(page.range());
-        lock(&self.state).put_run(page.0, 1);
+        lock(&self.state).free.put(page.0, 1);
         true
     }
 
@@ -217,7 +251,7 @@ impl PageAllocator {
 
     /// The end of the pages that have ever been used.
     pub(crate) fn frontier(&self) -> Offset {
-        PageId(lock(&self.state).frontier).start()
+        lock(&self.state).free.frontier().start()
     }
 
     fn admits(&self, state: &State, bytes: usize, ceiling: Ceiling) -> bool {
@@ -227,7 +261,7 @@ impl PageAllocator {
     }
 
     fn footprint_in(&self, state: &State) -> usize {
-        state.committed.sum() + self.charged()
+        state.committed.sum() + state.incoming + self.charged()
     }
 
     fn note_peak(&self, state: &mut State) {
@@ -239,25 +273,4 @@ impl PageAllocator {
 /// A large object commits only the system's pages that it reaches.
 fn large_footprint(size: u32) -> usize {
     bytes(size).next_multiple_of(os::page_size())
-}
-
-impl State {
-    /// First fit, which keeps the heap at low addresses and the high ones in one piece.
-    fn take_run(&mut self, count: u32) -> Option<PageId> {
-        let (&first, &length) = self.free.iter().find(|&(_, &length)| length >= count)?;
-        self.free.remove(&first);
-        if length > count {
-            self.free.insert(first + count, length - count);
-        }
-        self.frontier = self.frontier.max(first + count);
-        Some(PageId(first))
-    }
-
-    fn put_run(&mut self, first: u32, count: u32) {
-        let count = count + self.free.remove(&(first + count)).unwrap_or(0);
-        match self.free.range_mut(..first).next_back() {
-            Some((&before, length)) if before + *length == first => *length += count,
-            _ => _ = self.free.insert(first, count),
-        }
-    }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Reservation {
 
 impl Reservation {
     /// The most whose offsets, and whose end, fit in an [`Offset`].
-    pub(crate) const MAX_SIZE: usize = (32 << 30) - (2 << 20);
+    pub(crate) const MAX_SIZE: usize = (32 << 30) - os::HUGE_PAGE_SIZE;
 
     /// Reserves `size` bytes. Both arguments are multiples of the page size.
     pub(crate) fn new(size: usize, semispace: usize) -> io::Result<Self> {
@@ -63,6 +63,15 @@ impl Reservation {
     /// Faults in `range`, which is about to be written.
     pub(crate) fn populate(&self, range: Range<Offset>) {
         self.heap.populate(byte_range(range));
+    }
+
+    /// Faults in the unused `range` as one huge page, if the system has one.
+    pub(crate) fn populate_huge(&self, range: Range<Offset>) {
+        self.heap.allow_huge_pages(byte_range(range.clone()), true);
+        // A trap locks only this range, where `populate` would hold up every thread's `mmap`.
+        self.memory().store(range.start, 0);
+        self.heap.allow_huge_pages(byte_range(range.clone()), false);
+        self.populate(range);
     }
 
     /// Makes any access to `range` fault, or lifts that.
@@ -144,9 +153,11 @@ impl<'a> Memory<'a> {
         self.cell(offset).store(word, Relaxed);
     }
 
+    /// Starts to fetch the first words of an object, which often straddle two cache lines.
     #[inline(always)]
-    pub(crate) fn prefetch(self, offset: Offset) {
-        os::prefetch(self.address(offset));
+    pub(crate) fn prefetch(self, object: Offset) {
+        os::prefetch(self.address(object));
+        os::prefetch(self.address(object).plus(4 * WORD));
     }
 
     #[inline(always)]
@@ -178,24 +189,30 @@ impl<'a> Memory<'a> {
     /// writes the object.
     #[inline(always)]
     pub(crate) unsafe fn copy(self, object: Object, to: Offset) {
-        let size = object.size() as usize;
-        let [source, target] = [object.start, to]
-            .map(|start| self.words[start as usize..start as usize + size].as_ptr().cast::<u64>());
-        let target = target.cast_mut();
-        // SAFETY: both ranges are in bounds, and each copy is within them; the caller's contract.
+        // The old header is not read: it has just been forwarded, and a wide load that overlaps a
+        // recent store stalls.
+        let length = object.size() as usize - 1;
+        let body = |start: Offset| {
+            self.words[start as usize + 1..start as usize + 1 + length].as_ptr().cast::<u64>()
+        };
+        let (source, target) = (body(object.start), body(to).cast_mut());
+        // SAFETY: both bodies are in bounds, and each copy is within them; the caller's contract.
         unsafe {
             // Two copies of a fixed size, which may overlap, are a few instructions and no loop.
             let both_ends = |count| {
                 source.copy_to_nonoverlapping(target, count);
-                source.add(size - count).copy_to_nonoverlapping(target.add(size - count), count);
+                source
+                    .add(length - count)
+                    .copy_to_nonoverlapping(target.add(length - count), count);
             };
-            match size {
+            match length {
+                1 => both_ends(1),
                 2..=4 => both_ends(2),
                 5..=8 => both_ends(4),
-                _ => source.copy_to_nonoverlapping(target, size),
+                _ => source.copy_to_nonoverlapping(target, length),
             }
-            target.write(object.header.to_bits());
         }
+        self.store(to, object.header.to_bits());
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::Config;
 use crate::memory::{PAGE_SIZE, Reservation};
+use crate::os::HUGE_PAGE_SIZE;
 use crate::young::MIN_SEMISPACE;
 
 const DEFAULT_MAX_SEMISPACE: usize = 16 << 20;
@@ -47,7 +48,7 @@ impl Limits {
     pub(crate) fn reservation(self) -> usize {
         let young = PAGE_SIZE + 2 * self.max_semispace + Self::promotion(self.max_semispace);
         let size = young + ADDRESS_SPACE_FACTOR * self.old.max(4 * PAGE_SIZE);
-        size.next_multiple_of(2 << 20).min(Reservation::MAX_SIZE)
+        size.next_multiple_of(HUGE_PAGE_SIZE).min(Reservation::MAX_SIZE)
     }
 
     /// The most that one thread commits in promoting a whole semispace: an eighth of each page can

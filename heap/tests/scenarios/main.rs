@@ -9,6 +9,7 @@ mod bounded_compaction;
 mod deep_and_wide_graphs;
 mod ephemerons;
 mod fragmentation;
+mod isolation;
 mod limit;
 mod marking_barrier;
 mod memory_return;
