@@ -104,7 +104,13 @@ impl<'s> Cx<'s> {
     ) -> Result<Local<'s>> {
         let script = self.new_script(source, self.name(Name::Empty).upcast())?;
         script.set_is_eval(true);
-        if let Some(origin) = self.frames().find_map(|frame| frame.function.shared().script()) {
+        if let Some((code, offset)) = self.frames().find_map(|frame| frame.code_and_offset())
+            && let Some(origin) = code.info().script()
+        {
+            let outer_call = origin.eval_caller().map(|code| (code, origin.eval_offset()));
+            let (code, offset) = outer_call.unwrap_or((code, offset));
+            script.set_eval_caller(code);
+            script.set_eval_offset(offset);
             script.set_host_defined(origin.host_defined());
         }
         let function = self.compile_in(script, goal, context)?;

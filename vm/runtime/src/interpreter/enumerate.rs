@@ -41,8 +41,7 @@ impl<'s> Cx<'s> {
 
     /// The enumerable keys along a prototype chain, but for those that an earlier object shadows.
     fn inherited_keys(&mut self, object: Local<'s, JsObject>) -> Result<Local<'s, List>> {
-        let (listed, seen) = (self.new_list()?, self.object_create(None)?);
-        self.normalize(seen, 8)?;
+        let (listed, seen) = (self.new_list()?, self.new_dictionary()?);
         let mut link = Some(object);
         for _ in 0..MAX_CHAIN {
             let Some(holder) = link else { return Ok(listed) };

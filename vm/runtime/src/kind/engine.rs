@@ -162,7 +162,12 @@ kinds! {
     }
 
     pub(crate) struct Script {
-        raw { id: u32, is_eval: bool }
+        raw {
+            id: u32,
+            /// An offset within the instruction of `eval_caller` that made this script.
+            eval_offset: u32,
+            is_eval: bool,
+        }
         strong {
             source: FlatString,
             name: JsString,
@@ -170,6 +175,9 @@ kinds! {
             line_starts: Option<ByteArray>,
             /// The module, or whatever the host needs to resolve this script's imports.
             host_defined: Value,
+            /// The code that passed this script to `eval`. If that was itself evaluated, this is
+            /// its caller instead, so that scripts do not keep one another alive in a chain.
+            eval_caller: Option<Code>,
         }
     }
 

@@ -89,6 +89,8 @@ all_kinds! {
     PlainObject JsArray JsArguments JsFunction JsBoundFunction JsProxy JsError JsWrapper
     JsStringWrapper JsDate JsRegExp JsRawJson
 
+    JsCallSite
+
     JsArrayIterator
     JsStringIterator
     JsRegExpStringIterator

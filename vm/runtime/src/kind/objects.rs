@@ -10,6 +10,12 @@ kinds! {
 
     pub struct JsError: JsObject {}
 
+    /// One frame of a captured stack trace, as `Error.prepareStackTrace` sees it.
+    pub struct JsCallSite: JsObject {
+        raw { index: u32 }
+        strong { frames: FixedArray }
+    }
+
     /// A Boolean, Number, Symbol or BigInt object.
     pub struct JsWrapper: JsObject {
         strong { primitive: Value }

@@ -49,6 +49,12 @@ impl<'s> Cx<'s> {
         self.create_with_prototype::<PlainObject>(prototype).map(Handle::upcast)
     }
 
+    /// An object without a prototype that keeps its properties in a table, to serve as a set of keys.
+    pub fn new_dictionary(&mut self) -> Result<Local<'s, JsObject>> {
+        let object = self.object_create(None)?;
+        self.normalize(object, 8).map(|_| object)
+    }
+
     /// An object of kind `T`, with empty internal slots. Arrays and functions have their own ways.
     pub fn create_with_prototype<T: Concrete + Extends<JsObject>>(
         &mut self,

@@ -7,6 +7,7 @@ mod define;
 mod dense;
 mod descriptor;
 mod elements;
+mod enumerable;
 mod exotic;
 mod key;
 mod lookup;

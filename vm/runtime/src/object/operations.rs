@@ -274,21 +274,11 @@ impl<'s> Cx<'s> {
             return Ok(());
         }
         let source = self.to_object(source)?;
-        let keys = self.own_keys(source)?;
-        (0..keys.len()).try_for_each(|index| {
-            self.scope(|cx, _| {
-                let key = keys.get(cx, index).to_key(cx)?;
-                if !excluded.contains(&key)
-                    && cx
-                        .own_attributes(source, key)?
-                        .is_some_and(|own| own.contains(Attributes::ENUMERABLE))
-                {
-                    let value = cx.get(source, key)?;
-                    cx.create_data_property_or_throw(target, key, value)?;
-                }
-                Ok(())
-            })
-        })
+        self.for_each_enumerable(
+            source,
+            |key| !excluded.iter().any(|&other| other == key),
+            |cx, key, value| cx.create_data_property_or_throw(target, key, value),
+        )
     }
 
     /// SetIntegrityLevel

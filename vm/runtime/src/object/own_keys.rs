@@ -27,6 +27,15 @@ impl<'h> Raw<'h, JsObject> {
         });
         fast.chain(slow)
     }
+
+    /// The names of the own data properties that hold `value`, for a diagnostic.
+    pub fn names_holding(self, value: Raw<'h>) -> impl Iterator<Item = Raw<'h, FlatString>> {
+        self.named_properties()
+            .filter(move |(_, found)| {
+                found.details.is_plain() && self.read(found.location) == value
+            })
+            .filter_map(|(key, _)| key.as_string())
+    }
 }
 
 impl<'s> Cx<'s> {

@@ -42,7 +42,8 @@ impl<P: Place> Handle<'_, P, BigInt> {
         self.is_negative() == other.is_negative() && self.peek().digits() == other.peek().digits()
     }
 
-    fn bits(self) -> u64 {
+    /// The length of the magnitude.
+    pub fn bits(self) -> u64 {
         let top = self.peek().digits().last().map_or(0, |digit| digit.leading_zeros());
         self.tail_len() as u64 * 64 - u64::from(top)
     }

@@ -79,7 +79,9 @@ impl<'s> Cx<'s> {
     ) -> Result<()> {
         let details = match property.recipe {
             Recipe::Include(more) => return self.install(object, more),
-            Recipe::Accessor { .. } => Details::accessor(property.attributes),
+            Recipe::Accessor { .. } | Recipe::ThrowingAccessor => {
+                Details::accessor(property.attributes)
+            }
             _ => Details::data(property.attributes),
         };
         let key = match property.key {
@@ -134,6 +136,7 @@ impl<'s> Cx<'s> {
                 let (getter, setter) = (half(getter, "get")?, half(setter, "set")?);
                 self.new_accessor_pair(getter, setter)?.upcast()
             }
+            Recipe::ThrowingAccessor => self.realm_value(RealmValue::ThrowingAccessor)?,
             Recipe::Object(template) => self.intrinsic(template)?.upcast(),
             Recipe::Number(number) => self.value(*number),
             Recipe::String(text) => self.intern_str(text)?.upcast(),

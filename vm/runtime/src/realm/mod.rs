@@ -53,9 +53,15 @@ impl<'s> Cx<'s> {
     #[inline]
     pub(crate) fn raw_realm(&self) -> Raw<'_, Realm> {
         // SAFETY: every frame has the register, which holds a callable, a realm or `undefined`.
-        let callee: Raw<'_> = unsafe {
-            Raw::from_word(self.isolate, self.isolate.stack.top.get().get(Register::CALLEE))
+        let callee_of = |frame: Frame| unsafe {
+            Raw::<Value>::from_word(self.isolate, frame.get(Register::CALLEE))
         };
+        let mut callee = callee_of(self.isolate.stack.top.get());
+        if callee.is::<JsProxy>() {
+            // A proxy has no realm, and runs in its caller's.
+            let mut callers = self.isolate.stack.frames().map(callee_of);
+            callee = callers.find(|caller| !caller.is::<JsProxy>()).unwrap_or(callee);
+        }
         match callee.cast::<JsObject>() {
             Some(function) => function.callable_info().realm(),
             None => callee.cast().unwrap_or_else(|| self.isolate.roots.main_realm.get(self)),
@@ -77,6 +83,10 @@ impl<'s> Cx<'s> {
         realm: Local<'_, Realm>,
         body: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
+        // This takes no frame, so errors can be made when the stack is full.
+        if realm == self.raw_realm() {
+            return body(self);
+        }
         let (undefined, mut outcome) = (self.undefined(), Err(Throw::PENDING));
         self.with_frame([realm.upcast(), undefined, undefined], &[] as &[Local<'_>], |cx, _| {
             outcome = body(cx);

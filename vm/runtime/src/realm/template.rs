@@ -43,6 +43,8 @@ pub enum Recipe {
         getter: Option<Native>,
         setter: Option<Native>,
     },
+    /// An accessor with `%ThrowTypeError%` for both halves.
+    ThrowingAccessor,
     Object(&'static Template),
     Number(f64),
     String(&'static str),

@@ -90,24 +90,24 @@ impl<P: Place> Handle<'_, P, FlatString> {
 impl<'h> Raw<'h, WeakList> {
     #[inline]
     fn find_string(self, hash: u32, chars: Chars<'_>) -> Option<Raw<'h, FlatString>> {
-        let mask = self.slot_count() - 1;
-        let mut index = hash as usize & mask;
-        while !self.slot(index).is_hole() {
+        self.probe(hash)
             // SAFETY: the string table holds nothing else.
-            let entry =
-                self.try_at(index).map(|entry| unsafe { entry.cast_unchecked::<FlatString>() });
-            if entry
-                .is_some_and(|string| string.hash_bits() >> 1 == hash && string.chars() == chars)
-            {
-                return entry;
-            }
-            index = (index + 1) & mask;
-        }
-        None
+            .map(|entry| unsafe { entry.cast_unchecked::<FlatString>() })
+            .find(|string| string.hash_bits() >> 1 == hash && string.chars() == chars)
+    }
+
+    /// In a list that is used as a hash table, the live entries that may have this hash.
+    #[inline]
+    pub fn probe(self, hash: u32) -> impl Iterator<Item = Raw<'h>> {
+        let mask = self.slot_count() - 1;
+        (hash as usize..)
+            .map(move |index| self.slot(index & mask))
+            .take_while(|slot| !slot.is_hole())
+            .filter_map(Raw::occupied)
     }
 
     /// Adds to a list that is used as a hash table, and has room.
-    pub(crate) fn insert_hashed(self, hash: u32, value: impl Is<Value>) {
+    pub fn insert_hashed(self, hash: u32, value: impl Is<Value>) {
         let mask = self.slot_count() - 1;
         let mut index = hash as usize & mask;
         while self.try_at(index).is_some() {
