@@ -1,5 +1,139 @@
 //! `Math`
+//!
+//! The transcendental functions come from `libm`, so that every platform gives the same results.
+
+mod sum;
+
+use std::cell::RefCell;
+use std::f64::consts;
 
 use caroni_runtime::*;
 
-pub(crate) static GLOBALS: &[Property] = &[];
+use crate::object::OBJECT_PROTOTYPE;
+
+pub(crate) static GLOBALS: &[Property] = &[Property::object("Math", &MATH)];
+
+/// A method that applies a function to ToNumber of its argument.
+macro_rules! unary {
+    ($name:literal, $function:expr) => {
+        Property::method($name, 1, |cx, args| {
+            cx.to_number(args.get(0)).map($function).map(|result| cx.value(result))
+        })
+    };
+}
+
+/// A method that applies a function to ToNumber of its two arguments.
+macro_rules! binary {
+    ($name:literal, $function:expr) => {
+        Property::method($name, 2, |cx, args| {
+            let (first, second) = (cx.to_number(args.get(0))?, cx.to_number(args.get(1))?);
+            Ok(cx.value($function(first, second)))
+        })
+    };
+}
+
+pub static MATH: Template = Template::object(
+    &OBJECT_PROTOTYPE,
+    &[
+        unary!("abs", f64::abs),
+        unary!("acos", libm::acos),
+        unary!("acosh", libm::acosh),
+        unary!("asin", libm::asin),
+        unary!("asinh", libm::asinh),
+        unary!("atan", libm::atan),
+        unary!("atanh", libm::atanh),
+        binary!("atan2", libm::atan2),
+        unary!("ceil", f64::ceil),
+        unary!("cbrt", libm::cbrt),
+        unary!("expm1", libm::expm1),
+        unary!("clz32", |number| to_int32(number).leading_zeros()),
+        unary!("cos", libm::cos),
+        unary!("cosh", libm::cosh),
+        unary!("exp", libm::exp),
+        unary!("floor", f64::floor),
+        unary!("fround", |number| f64::from(number as f32)),
+        Property::method("hypot", 2, |cx, args| fold(cx, args, 0.0, libm::hypot)),
+        binary!("imul", multiply_wrapping),
+        unary!("log", libm::log),
+        unary!("log1p", libm::log1p),
+        unary!("log2", libm::log2),
+        unary!("log10", libm::log10),
+        Property::method("max", 2, |cx, args| fold(cx, args, f64::NEG_INFINITY, maximum)),
+        Property::method("min", 2, |cx, args| fold(cx, args, f64::INFINITY, minimum)),
+        binary!("pow", exponentiate),
+        Property::method("random", 0, random),
+        unary!("round", round),
+        unary!("sign", |number| if number == 0.0 { number } else { number.signum() }),
+        unary!("sin", libm::sin),
+        unary!("sinh", libm::sinh),
+        unary!("sqrt", f64::sqrt),
+        unary!("tan", libm::tan),
+        unary!("tanh", libm::tanh),
+        unary!("trunc", f64::trunc),
+        Property::constant("E", consts::E),
+        Property::constant("LN10", consts::LN_10),
+        Property::constant("LN2", consts::LN_2),
+        Property::constant("LOG10E", consts::LOG10_E),
+        Property::constant("LOG2E", consts::LOG2_E),
+        Property::constant("PI", consts::PI),
+        Property::constant("SQRT1_2", consts::FRAC_1_SQRT_2),
+        Property::constant("SQRT2", consts::SQRT_2),
+        unary!("f16round", round_to_float16),
+        Property::method("sumPrecise", 1, sum::sum_precise),
+        Property::to_string_tag("Math"),
+    ],
+);
+
+/// Combines ToNumber of all the arguments.
+fn fold<'s>(
+    cx: &mut Cx<'s>,
+    args: Args<'s>,
+    identity: f64,
+    combine: impl Fn(f64, f64) -> f64,
+) -> Result<Local<'s>> {
+    let mut result = identity;
+    for argument in args.iter() {
+        result = combine(result, cx.to_number(argument)?);
+    }
+    Ok(cx.value(result))
+}
+
+/// Unlike [`f64::max`], it keeps a NaN and orders the zeros.
+fn maximum(left: f64, right: f64) -> f64 {
+    let is_left = left > right || left.is_nan() || (left == right && left.is_sign_positive());
+    if is_left { left } else { right }
+}
+
+fn minimum(left: f64, right: f64) -> f64 {
+    -maximum(-left, -right)
+}
+
+fn multiply_wrapping(left: f64, right: f64) -> i32 {
+    to_int32(left).wrapping_mul(to_int32(right))
+}
+
+/// A tie goes towards positive infinity. Adding a half first would round twice.
+fn round(number: f64) -> f64 {
+    let above = number.ceil();
+    if above - 0.5 > number { above - 1.0 } else { above }
+}
+
+/// The nearest binary16 value, found without passing through binary32, which would round twice.
+fn round_to_float16(number: f64) -> f64 {
+    const FRACTION_BITS: i32 = 10;
+    const NORMAL_EXPONENTS: (i32, i32) = (-14, 15);
+    const MAX: f64 = 65504.0;
+    let exponent = libm::ilogb(number).clamp(NORMAL_EXPONENTS.0, NORMAL_EXPONENTS.1);
+    let unit = libm::scalbn(1.0, exponent - FRACTION_BITS);
+    let rounded = (number / unit).round_ties_even() * unit;
+    if rounded.abs() > MAX { f64::INFINITY.copysign(number) } else { rounded }
+}
+
+/// An isolate's source for `Math.random`. It is not fit for secrets.
+#[derive(Default)]
+struct Generator(RefCell<fastrand::Rng>);
+
+fn random<'s>(cx: &mut Cx<'s>, _: Args<'s>) -> Result<Local<'s>> {
+    let bits = cx.state::<Generator>().0.borrow_mut().u64(..) >> (64 - f64::MANTISSA_DIGITS);
+    Ok(cx.value(bits as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64))
+}
