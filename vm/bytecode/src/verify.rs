@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::any_operand::AnyOperand;
 use crate::effects::JUMP_SIZE;
-use crate::{Constant, FunctionCode, Instruction, Register, instructions};
+use crate::{Constant, FunctionCode, Instruction, Opcode, Register, instructions};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VerifyError {
@@ -63,7 +63,7 @@ fn require(condition: bool, problem: &'static str) -> Checked {
 struct Verifier<'a> {
     code: &'a FunctionCode,
     /// The opcode of the instruction that starts at each offset.
-    starts: Vec<Option<crate::Opcode>>,
+    starts: Vec<Option<Opcode>>,
 }
 
 impl Verifier<'_> {
@@ -111,14 +111,18 @@ impl Verifier<'_> {
             ),
             PushContext { .. } => matches!(constant, Constant::Scope(_)),
             CreateClosure { .. } => matches!(constant, Constant::Function(_)),
-            CreateObject { values, .. } => {
-                matches!(constant, Constant::Keys { names, .. } if names.len() == values.count as usize)
-            }
+            CreateObject { values, .. } => match constant {
+                Constant::Keys { names, .. } => names.len() == values.count as usize,
+                _ => false,
+            },
             CreateArrayFromConstant { .. } => matches!(constant, Constant::Elements(_)),
             GetTemplateObject { .. } => matches!(constant, Constant::Template { .. }),
-            Suspend { .. } => {
-                matches!(constant, Constant::Registers(live) if live.is_sorted() && live.last() < Some(&self.code.register_count))
-            }
+            Suspend { .. } => match constant {
+                Constant::Registers(live) => {
+                    live.is_sorted() && live.last() < Some(&self.code.register_count)
+                }
+                _ => false,
+            },
             _ => matches!(constant, Constant::String(_)),
         }
     }
@@ -126,8 +130,8 @@ impl Verifier<'_> {
     fn check_flow(&self, instruction: Instruction, end: usize) -> Checked {
         if let Instruction::Switch { count, .. } = instruction {
             let entry = |index: u32| end + index as usize * JUMP_SIZE;
-            let is_table = (0..count)
-                .all(|index| self.starts.get(entry(index)) == Some(&Some(crate::Opcode::Jump)));
+            let is_table =
+                (0..count).all(|index| self.starts.get(entry(index)) == Some(&Some(Opcode::Jump)));
             return require(is_table && self.is_start(entry(count)), "a switch lacks its table");
         }
         let Some(target) = instruction.jump_target(end) else { return Ok(()) };

@@ -73,6 +73,10 @@ impl Name {
         self.0 as usize
     }
 
+    pub(crate) fn from_index(index: u32) -> Self {
+        Self(index)
+    }
+
     pub(crate) fn is_reserved_word(self) -> bool {
         self < Self::IMPLEMENTS
     }
@@ -96,47 +100,74 @@ impl Name {
     }
 }
 
-/// The incremental hash of a name's text. Scope descriptions store it, so it has no random seed.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct NameHasher(u32);
+/// A digest of a text, built unit by unit. Scope descriptions store its hash, so it has no seed.
+///
+/// It holds up to nine ASCII characters without loss, so most words are found without looking at
+/// any stored text.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Digest(u64);
 
-impl NameHasher {
+impl Digest {
+    const LOSSLESS_LENGTH: usize = 9;
+    /// The bit that nine ASCII characters leave free.
+    const NOT_ASCII: u64 = 1 << 63;
+
+    /// Enough for a text that is all ASCII.
     #[inline(always)]
     pub(crate) fn add(&mut self, unit: u16) {
-        self.0 = self.0.wrapping_mul(33).wrapping_add(unit.into());
+        self.0 = self.0.rotate_left(7).wrapping_add(unit.into());
+    }
+
+    fn of<U: Unit>(text: &[U]) -> Self {
+        let mut digest = Self::default();
+        text.iter().for_each(|unit| digest.add(unit.get()));
+        if text.iter().all(|unit| unit.get() < 0x80) {
+            digest
+        } else {
+            Self(digest.0 | Self::NOT_ASCII)
+        }
+    }
+
+    /// Whether no other text of this length has this digest.
+    fn is_lossless(self, length: usize) -> bool {
+        length <= Self::LOSSLESS_LENGTH && self.0 & Self::NOT_ASCII == 0
     }
 
     #[inline(always)]
-    fn finish(self) -> u32 {
-        (u64::from(self.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    fn hash(self) -> u32 {
+        ((self.0 ^ (self.0 >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
-    hash: u32,
-    start: u32,
-    end: u32,
+    digest: Digest,
+    length: u32,
+    name: Name,
 }
+
+const VACANT: Entry = Entry { digest: Digest(0), length: 0, name: Name(u32::MAX) };
 
 /// The table of [`Name`]s.
-#[derive(Clone)]
 pub struct Names {
+    /// The texts of all names, in order.
     units: Vec<u16>,
-    entries: Vec<Entry>,
-    /// Open addressing over `entries`; a power of two, at most half full.
-    buckets: Vec<u32>,
+    /// Where each text starts, and then where the last one ends.
+    starts: Vec<u32>,
+    hashes: Vec<u32>,
+    /// Open addressing; a power of two, at most three quarters full.
+    buckets: Vec<Entry>,
 }
-
-const VACANT: u32 = u32::MAX;
 
 impl Names {
     pub(crate) fn new() -> Self {
         let mut names = Self {
-            units: Vec::with_capacity(2048),
-            entries: Vec::with_capacity(256),
-            buckets: vec![VACANT; 512],
+            units: Vec::with_capacity(1024),
+            starts: Vec::with_capacity(192),
+            hashes: Vec::with_capacity(192),
+            buckets: vec![VACANT; 256],
         };
+        names.starts.push(0);
         for text in KEYWORDS.iter().map(|(text, _)| text).chain(WELL_KNOWN) {
             names.intern_ascii(text);
         }
@@ -144,8 +175,7 @@ impl Names {
     }
 
     pub fn text(&self, name: Name) -> &[u16] {
-        let entry = self.entries[name.index()];
-        &self.units[entry.start as usize..entry.end as usize]
+        &self.units[self.starts[name.index()] as usize..self.starts[name.index() + 1] as usize]
     }
 
     /// The text for a message.
@@ -155,62 +185,91 @@ impl Names {
 
     /// A hash of the text, which is the same in every table.
     pub fn hash(&self, name: Name) -> u32 {
-        self.entries[name.index()].hash
+        self.hashes[name.index()]
     }
 
-    pub fn intern_ascii(&mut self, text: &str) -> Name {
-        self.intern_units(text.as_bytes())
+    pub(crate) fn intern_ascii(&mut self, text: &str) -> Name {
+        self.intern(text.as_bytes())
     }
 
-    pub fn intern(&mut self, text: &[u16]) -> Name {
-        self.intern_units(text)
-    }
-
-    pub(crate) fn intern_units<U: Unit>(&mut self, text: &[U]) -> Name {
-        let mut hasher = NameHasher::default();
-        text.iter().for_each(|unit| hasher.add(unit.get()));
-        self.intern_hashed(text, hasher)
+    pub(crate) fn intern<U: Unit>(&mut self, text: &[U]) -> Name {
+        self.intern_digested(text, Digest::of(text))
     }
 
     #[inline]
-    pub(crate) fn intern_hashed<U: Unit>(&mut self, text: &[U], hasher: NameHasher) -> Name {
-        let hash = hasher.finish();
+    pub(crate) fn intern_digested<U: Unit>(&mut self, text: &[U], digest: Digest) -> Name {
         let mask = self.buckets.len() - 1;
-        let mut bucket = hash as usize & mask;
-        while let Some(entry) = self.entries.get(self.buckets[bucket] as usize) {
-            if entry.hash == hash {
-                let known = &self.units[entry.start as usize..entry.end as usize];
-                if known.len() == text.len() && known.iter().zip(text).all(|(a, b)| *a == b.get()) {
-                    return Name(self.buckets[bucket]);
-                }
+        let mut bucket = digest.hash() as usize & mask;
+        loop {
+            let entry = self.buckets[bucket];
+            if entry.name == VACANT.name {
+                return self.insert(bucket, text, digest);
+            }
+            if entry.digest == digest
+                && entry.length as usize == text.len()
+                && (digest.is_lossless(text.len()) || self.has_text(entry.name, text))
+            {
+                return entry.name;
             }
             bucket = (bucket + 1) & mask;
         }
-        self.insert(bucket, text, hash)
+    }
+
+    /// The lengths are equal. The loop has no early exit, so that it is vectorised.
+    fn has_text<U: Unit>(&self, name: Name, text: &[U]) -> bool {
+        self.text(name).iter().zip(text).fold(0, |bits, (known, unit)| bits | (known ^ unit.get()))
+            == 0
     }
 
     #[inline(never)]
-    fn insert<U: Unit>(&mut self, bucket: usize, text: &[U], hash: u32) -> Name {
-        let name = Name(self.entries.len() as u32);
-        let start = self.units.len() as u32;
+    fn insert<U: Unit>(&mut self, bucket: usize, text: &[U], digest: Digest) -> Name {
+        let name = Name(self.hashes.len() as u32);
+        self.buckets[bucket] = Entry { digest, length: text.len() as u32, name };
         self.units.extend(text.iter().map(|unit| unit.get()));
-        self.entries.push(Entry { hash, start, end: self.units.len() as u32 });
-        self.buckets[bucket] = name.0;
-        if self.entries.len() * 2 > self.buckets.len() {
+        self.starts.push(self.units.len() as u32);
+        self.hashes.push(digest.hash());
+        if self.hashes.len() * 4 > self.buckets.len() * 3 {
             self.grow();
         }
         name
     }
 
     fn grow(&mut self) {
-        self.buckets = vec![VACANT; self.buckets.len() * 2];
-        let mask = self.buckets.len() - 1;
-        for (index, entry) in (0..).zip(&self.entries) {
-            let mut bucket = entry.hash as usize & mask;
-            while self.buckets[bucket] != VACANT {
+        let mut buckets = vec![VACANT; self.buckets.len() * 2];
+        let mask = buckets.len() - 1;
+        for &entry in self.buckets.iter().filter(|entry| entry.name != VACANT.name) {
+            let mut bucket = entry.digest.hash() as usize & mask;
+            while buckets[bucket].name != VACANT.name {
                 bucket = (bucket + 1) & mask;
             }
-            self.buckets[bucket] = index;
+            buckets[bucket] = entry;
+        }
+        self.buckets = buckets;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texts_with_one_digest_stay_apart() {
+        let mut names = Names::new();
+        // Each pair would give the same sum of shifted units.
+        for [first, second] in [[[0x62, 0x21], [0x61, 0xa1]], [[0x62, 0xa1], [0x61, 0x121]]] {
+            assert_ne!(names.intern::<u16>(&first), names.intern::<u16>(&second));
+        }
+        assert_ne!(names.intern_ascii("\0a"), names.intern_ascii("a"));
+    }
+
+    #[test]
+    fn names_survive_growth_and_do_not_depend_on_the_encoding() {
+        let mut names = Names::new();
+        let texts: Vec<_> = (0..1000).map(|index| format!("variable{index}")).collect();
+        let interned: Vec<_> = texts.iter().map(|text| names.intern_ascii(text)).collect();
+        for (text, name) in texts.iter().zip(interned) {
+            assert_eq!(names.intern(&text.encode_utf16().collect::<Vec<_>>()), name);
+            assert_eq!(&names.display(name), text);
         }
     }
 }

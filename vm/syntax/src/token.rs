@@ -127,6 +127,13 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    pub(crate) const NONE: Self = Self {
+        kind: TokenKind::End,
+        flags: TokenFlags::empty(),
+        name: Name::EMPTY,
+        span: Span::new(0, 0),
+    };
+
     pub(crate) fn is_after_newline(&self) -> bool {
         self.flags.contains(TokenFlags::AFTER_NEWLINE)
     }

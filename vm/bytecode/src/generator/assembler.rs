@@ -189,7 +189,7 @@ impl Assembler {
         self.removable_jump = None;
     }
 
-    /// The offset of the next instruction, for the head of a loop or the start of a protected range.
+    /// The offset of the next instruction, to start a loop or a protected range.
     pub(super) fn mark(&mut self) -> u32 {
         self.removable_jump = None;
         self.offset()

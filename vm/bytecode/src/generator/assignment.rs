@@ -8,6 +8,7 @@ use caroni_syntax::{Name, Span};
 use super::Generator;
 use super::assembler::Is;
 use super::closure::Naming;
+use super::condition::stops_at;
 use super::emit::Value;
 use super::frame::GlobalAccess;
 use super::object_scope::VariableReference;
@@ -107,7 +108,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Converts a key once for two accesses, but only after the object has proved to have properties.
+    /// Converts a key once for two accesses. A nullish object must throw before that.
     fn convert_key(&mut self, object: Register, key: Register) -> Register {
         self.load(object);
         self.when(Is::Nullish, |g| {
@@ -245,7 +246,7 @@ impl<'a> Generator<'a> {
             }
             AssignOperator::Logical(operator) => {
                 let reference = self.reference(target, until, Use::ReadAndWrite);
-                let ((test, outcome), done) = (super::condition::stops_at(operator), self.label());
+                let ((test, outcome), done) = (stops_at(operator), self.label());
                 self.load_reference(reference);
                 self.frame.code.jump_when(test, outcome, done);
                 self.named_value(value, naming(target));
@@ -306,7 +307,7 @@ pub(super) fn naming<'a>(target: &Pattern<'a>) -> Naming<'a> {
 }
 
 /// Whether the value is surely no object, so that converting it to a key cannot be observed.
-pub(super) fn is_primitive(expression: Expr<'_>) -> bool {
+fn is_primitive(expression: Expr<'_>) -> bool {
     matches!(
         expression.kind,
         Kind::Number(_)

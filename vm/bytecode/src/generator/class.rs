@@ -8,6 +8,7 @@ use super::Generator;
 use super::closure::{Naming, bare_template};
 use super::emit::{NO_ARGUMENTS, Value, text_of};
 use super::frame::Frame;
+use super::function::place_implicit;
 use super::private::function_slot;
 use crate::Instruction::*;
 use crate::{FunctionBody, FunctionKind, FunctionTemplate, Intrinsic, Register};
@@ -165,7 +166,7 @@ impl<'a> Generator<'a> {
             let code = g.in_frame(Frame::new(FunctionKind::Method, true, scope, 0), |g| {
                 g.at(class.span.start);
                 if let Some(scope) = scope {
-                    g.enter_scope(scope, &super::function::place_implicit);
+                    g.enter_scope(scope, &place_implicit);
                 }
                 if !is_static {
                     g.add_brand(Register::THIS, class, false);

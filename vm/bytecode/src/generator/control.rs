@@ -10,7 +10,7 @@ use caroni_syntax::ast::{Catch, Try};
 use caroni_syntax::{Name, Span};
 
 use super::Generator;
-use super::assembler::Label;
+use super::assembler::{Is, Label};
 use super::emit::Value;
 use super::pattern::Binds;
 use crate::Instruction::*;
@@ -37,6 +37,12 @@ pub(super) struct Control {
     /// How many contexts are in the chain at this statement.
     contexts: u32,
     kind: ControlKind,
+}
+
+impl Control {
+    fn is(&self, target: Target) -> bool {
+        matches!(self.kind, ControlKind::Target(own, _) if own == target)
+    }
 }
 
 enum ControlKind {
@@ -85,7 +91,7 @@ impl<'a> Generator<'a> {
     /// The exit of `break` or `continue`.
     pub(super) fn exit_to(&self, target: Target, label: Option<Name>) -> Exit {
         let controls = &self.frame.controls;
-        let is = |target| move |control: &Control| matches!(control.kind, ControlKind::Target(other, _) if other == target);
+        let is = |target| move |control: &Control| control.is(target);
         let index = controls.iter().rposition(is(label.map_or(target, Target::Labelled))).and_then(
             |index| match target {
                 Target::Continue => Some(index + controls[index..].iter().position(is(target))?),
@@ -158,7 +164,9 @@ impl<'a> Generator<'a> {
             self.scoped(|g| {
                 let value = (exit == Exit::Return).then(|| g.spill());
                 clean_up(g);
-                value.into_iter().for_each(|value| g.load(value));
+                if let Some(value) = value {
+                    g.load(value);
+                }
                 g.exit(exit);
             });
         }
@@ -219,7 +227,7 @@ impl<'a> Generator<'a> {
         }
         if ends_normally {
             self.load(token);
-            self.jump_unless(super::assembler::Is::Truthy, done);
+            self.jump_unless(Is::Truthy, done);
         }
         self.load(value);
         self.emit(Rethrow {});

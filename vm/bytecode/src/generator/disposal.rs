@@ -95,12 +95,16 @@ impl Generator<'_> {
                     |g| g.dispose(value, method, Some(awaits), completion),
                 ),
                 _ => {
-                    awaits.into_iter().for_each(|awaits| g.await_if_owed(awaits));
+                    if let Some(awaits) = awaits {
+                        g.await_if_owed(awaits);
+                    }
                     g.dispose(value, method, None, completion);
                 }
             });
         }
-        awaits.into_iter().for_each(|awaits| self.await_if_owed(awaits));
+        if let Some(awaits) = awaits {
+            self.await_if_owed(awaits);
+        }
     }
 
     fn await_if_owed(&mut self, awaits: Awaits) {

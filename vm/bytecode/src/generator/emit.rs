@@ -4,6 +4,7 @@ use caroni_syntax::{Name, Span};
 
 use super::Generator;
 use super::assembler::{Is, Label};
+use super::folding::as_smi;
 use super::frame::Shared;
 use crate::Instruction::{self, *};
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
 pub(super) const NO_ARGUMENTS: RegisterList = RegisterList { first: Register(0), count: 0 };
 
 /// A value that is at hand, to be put in a list of registers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Value {
     Accumulator,
     In(Register),
@@ -30,12 +31,6 @@ pub(super) fn single(first: Register) -> RegisterList {
 
 pub(super) fn text_of(string: &str) -> Text {
     string.encode_utf16().collect()
-}
-
-/// The small integer that equals `number`; none for negative zero.
-pub(super) fn as_smi(number: f64) -> Option<i32> {
-    let integer = number as i32;
-    (f64::from(integer).to_bits() == number.to_bits()).then_some(integer)
 }
 
 impl Generator<'_> {
@@ -208,7 +203,7 @@ impl Generator<'_> {
         let count = values.len() as u32;
         let (mut first, mut in_place) = (self.frame.top, 0);
         if let Some(&Value::In(start)) = values.first() {
-            let is_next = |&(value, index): &(&Value, u32)| matches!(*value, Value::In(register) if register == start.plus(index));
+            let is_next = |&(&value, index): &(&Value, u32)| value == Value::In(start.plus(index));
             let run = values.iter().zip(0..).take_while(is_next).count() as u32;
             if run == count || start.plus(run) == self.frame.top {
                 (first, in_place) = (start, run);
@@ -218,7 +213,7 @@ impl Generator<'_> {
         // The accumulator goes first, because loading the others overwrites it.
         for from_accumulator in [true, false] {
             for (&value, index) in values.iter().zip(0..).skip(in_place as usize) {
-                if matches!(value, Value::Accumulator) == from_accumulator {
+                if (value == Value::Accumulator) == from_accumulator {
                     self.set(first.plus(index), value);
                 }
             }

@@ -5,7 +5,8 @@ use caroni_syntax::ast::{Expr, ExpressionKind as Kind, UnaryOperator};
 
 use super::Generator;
 use super::closure::Naming;
-use super::emit::{Value, as_smi};
+use super::emit::Value;
+use super::folding::constant_number;
 use super::frame::GlobalAccess;
 use crate::Instruction::*;
 use crate::{Constant, Intrinsic, Register};
@@ -50,7 +51,9 @@ impl<'a> Generator<'a> {
             Kind::Object(properties) => self.object_literal(properties),
             Kind::Function(function) => self.closure(function, Naming::Anonymous),
             Kind::Class(class) => self.class(class, Naming::Anonymous),
-            Kind::Chain { base, links } => drop(self.chain(position, base, links, 0)),
+            Kind::Chain { base, links } => {
+                self.chain(position, base, links, 0);
+            }
             Kind::New { callee, arguments } => {
                 self.new_expression(callee, arguments, expression.span)
             }
@@ -61,7 +64,9 @@ impl<'a> Generator<'a> {
                 self.at(position);
                 self.intrinsic(Intrinsic::DynamicImport, &[Value::In(specifier), options]);
             }
-            Kind::Unary { .. } if let Some(value) = number_literal(expression) => {
+            Kind::Unary { .. } | Kind::Binary { .. }
+                if let Some(value) = constant_number(expression) =>
+            {
                 self.load_number(value)
             }
             Kind::Unary { operator, operand } => self.unary(operator, operand, position),
@@ -170,22 +175,4 @@ impl<'a> Generator<'a> {
             _ => false,
         }
     }
-}
-
-/// The value of a number with an optional sign.
-pub(super) fn number_literal(expression: Expr<'_>) -> Option<f64> {
-    match expression.kind {
-        Kind::Number(value) => Some(value),
-        Kind::Unary { operator, operand } => match (operator, operand.kind) {
-            (UnaryOperator::Minus, Kind::Number(value)) => Some(-value),
-            (UnaryOperator::Plus, Kind::Number(value)) => Some(value),
-            (UnaryOperator::BitNot, Kind::Number(value)) => Some((!as_smi(value)?).into()),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
-pub(super) fn smi_literal(expression: Expr<'_>) -> Option<i32> {
-    number_literal(expression).and_then(as_smi)
 }

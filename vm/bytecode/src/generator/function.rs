@@ -10,7 +10,7 @@ use super::assembler::Is;
 use super::closure::function_kind;
 use super::control::Exit;
 use super::emit::Value;
-use super::environment::Storage;
+use super::environment::{Status, Storage};
 use super::frame::Frame;
 use super::pattern::Binds;
 use super::scope::Placement;
@@ -212,7 +212,7 @@ impl<'a> Generator<'a> {
         for binding in
             self.environment.innermost_bindings().filter(|binding| binding.name == Name::THIS)
         {
-            binding.status = super::environment::Status::Unknown;
+            binding.status = Status::Unknown;
         }
     }
 }

@@ -9,6 +9,7 @@ use caroni_syntax::scope::ScopeFlags;
 use super::Generator;
 use super::assembler::{Is, Label};
 use super::control::Target;
+use super::disposal::resources;
 use super::emit::{NO_ARGUMENTS, Value};
 use super::pattern::Binds;
 use crate::Instruction::*;
@@ -68,7 +69,7 @@ impl<'a> Generator<'a> {
             }
         };
         self.in_optional_scope(statement.scope, |g| {
-            g.disposing(&super::disposal::resources(variables), span, |g| {
+            g.disposing(&resources(variables), span, |g| {
                 match init {
                     Some(StatementKind::Variables(variables)) => g.variables(variables),
                     Some(StatementKind::Expression(expression)) => g.effect(expression),
@@ -76,10 +77,14 @@ impl<'a> Generator<'a> {
                 }
                 next_context(g);
                 g.repeat(span.start, |g, end| {
-                    statement.test.into_iter().for_each(|test| g.branch(test, false, end));
+                    if let Some(test) = statement.test {
+                        g.branch(test, false, end);
+                    }
                     g.loop_body(&statement.body);
                     next_context(g);
-                    statement.update.into_iter().for_each(|update| g.effect(update));
+                    if let Some(update) = statement.update {
+                        g.effect(update);
+                    }
                 });
             });
         });

@@ -8,7 +8,7 @@ use caroni_syntax::ast::{
 use super::Generator;
 use super::closure::Naming;
 use super::emit::Value;
-use super::expression::number_literal;
+use super::folding::constant_number;
 use crate::Instruction::*;
 use crate::{Constant, Hint, Intrinsic, Register, RegisterList};
 
@@ -53,7 +53,7 @@ impl<'a> Generator<'a> {
     fn constant_elements(&self, elements: &[Expr<'a>]) -> Option<Vec<Constant>> {
         let constant = |&element: &Expr<'a>| match element.kind {
             Kind::String(value) => Some(Constant::String(self.text(value))),
-            _ => number_literal(element).map(Constant::Number),
+            _ => constant_number(element).map(Constant::Number),
         };
         if elements.is_empty() { None } else { elements.iter().map(constant).collect() }
     }

@@ -18,6 +18,7 @@ mod disposal;
 mod emit;
 mod environment;
 mod expression;
+mod folding;
 mod frame;
 mod function;
 mod iteration;
@@ -39,7 +40,7 @@ pub(crate) use closure::{EvalFlags, Inherited};
 use environment::Environment;
 use frame::Frame;
 
-use crate::{CompileError, FunctionCode, FunctionKind, Options};
+use crate::{CompileError, FunctionCode, FunctionKind, Options, disassemble, verify};
 
 pub(crate) struct Generator<'a> {
     tree: &'a Tree<'a>,
@@ -106,7 +107,7 @@ impl<'a> Generator<'a> {
         if suspends {
             liveness::record_live_registers(&mut code);
         }
-        debug_assert_eq!(crate::verify(&code), Ok(()), "{}", crate::disassemble(&code));
+        debug_assert_eq!(verify(&code), Ok(()), "{}", disassemble(&code));
         code
     }
 

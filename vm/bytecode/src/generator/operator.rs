@@ -8,7 +8,7 @@ use caroni_syntax::ast::{
 use super::Generator;
 use super::assembler::Is;
 use super::emit::Value;
-use super::expression::smi_literal;
+use super::folding::constant_smi;
 use super::frame::GlobalAccess;
 use crate::Instruction::{self, *};
 use crate::{Hint, Register, TypeName};
@@ -92,7 +92,7 @@ impl<'a> Generator<'a> {
         let is_equality =
             matches!(operator, Op::Equal | Op::NotEqual | Op::StrictEqual | Op::StrictNotEqual);
         let changes_sides = match operator {
-            Op::Multiply | Op::BitAnd | Op::BitOr => smi_literal(left).is_some(),
+            Op::Multiply | Op::BitAnd | Op::BitOr => constant_smi(left).is_some(),
             _ => {
                 is_equality
                     && (matches!(left.kind, Kind::Null | Kind::String(_) | Kind::Number(_))
@@ -138,7 +138,7 @@ impl<'a> Generator<'a> {
             self.load_value(left);
             return Outcome::of(operator, test);
         }
-        if let Some(instruction) = smi_literal(right).and_then(|rhs| with_immediate(operator, rhs))
+        if let Some(instruction) = constant_smi(right).and_then(|rhs| with_immediate(operator, rhs))
         {
             self.load_value(left);
             self.at(position);

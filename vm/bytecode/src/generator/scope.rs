@@ -6,7 +6,9 @@ use caroni_syntax::scope::{ScopeFlags, ScopeId, ScopeKind, Variable, VariableKin
 
 use super::Generator;
 use super::closure::Naming;
+use super::emit::Value;
 use super::environment::{Binding, Status, Storage};
+use super::private::function_slots;
 use crate::scope_description::Slot;
 use crate::{Constant, FunctionKind, Instruction, Intrinsic, Register, ScopeDescription};
 
@@ -91,7 +93,7 @@ impl<'a> Generator<'a> {
                 let slot =
                     Slot { kind, initialized_at, holds_cell: matches!(storage, Storage::Cell(_)) };
                 slots.push((name, slot));
-                let functions = super::private::function_slots(kind);
+                let functions = function_slots(kind);
                 slots.extend(std::iter::repeat_n(
                     (name, Slot { kind: VariableKind::Internal, ..slot }),
                     functions,
@@ -119,7 +121,7 @@ impl<'a> Generator<'a> {
         }
         self.environment.enter(!slots.is_empty(), bindings);
         for (cell, index) in cells {
-            self.intrinsic(Intrinsic::ModuleCell, &[super::emit::Value::Smi(cell.cast_signed())]);
+            self.intrinsic(Intrinsic::ModuleCell, &[Value::Smi(cell.cast_signed())]);
             self.emit(Instruction::StoreContextSlot { depth: 0, index });
         }
         self.set_up_variables(&starts);
@@ -129,6 +131,7 @@ impl<'a> Generator<'a> {
         let is_derived_this =
             variable.name == Name::THIS && self.frame.kind == FunctionKind::DerivedConstructor;
         match variable.initialized_at {
+            // In a cycle, an import can be uninitialised anywhere in the module.
             _ if is_derived_this || variable.kind == VariableKind::Import => {
                 (NEVER_SURE, Status::Unknown)
             }

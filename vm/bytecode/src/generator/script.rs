@@ -10,13 +10,14 @@ use super::assembler::Is;
 use super::closure::bare_template;
 use super::control::Exit;
 use super::emit::Value;
-use super::environment::ObjectScope;
+use super::environment::{Binding, ObjectScope};
 use super::frame::Frame;
+use super::function::place_implicit;
 use super::scope::Placement;
 use crate::Instruction::*;
 use crate::{
     CompileError, Constant, FunctionBody, FunctionKind, FunctionTemplate, GlobalDeclaration,
-    Intrinsic,
+    Intrinsic, Register,
 };
 
 /// Where the `var`s of the code being generated live.
@@ -120,7 +121,7 @@ impl<'a> Generator<'a> {
         let first = if let VarScope::Caller(caller) = var_scope { caller.level } else { 0 };
         (first..outer.len()).any(|level| {
             self.environment.find_in_outer(name, level).is_some_and(|binding| match binding.kind {
-                // An eval in a parameter's initialiser declares its variables outside the parameters.
+                // An eval among the parameters declares its variables outside them.
                 VariableKind::Parameter | VariableKind::Arguments => {
                     outer[level].has_parameter_expressions()
                 }
@@ -156,7 +157,7 @@ impl<'a> Generator<'a> {
     }
 
     /// The variable of this name that the caller of eval declares itself.
-    fn callers_var(&self, name: Name, caller: ObjectScope) -> Option<super::environment::Binding> {
+    fn callers_var(&self, name: Name, caller: ObjectScope) -> Option<Binding> {
         self.environment
             .find_in_outer(name, caller.level)
             .filter(|binding| binding.kind != VariableKind::FunctionName)
@@ -211,9 +212,7 @@ impl<'a> Generator<'a> {
         self.read_binding(function);
         match self.frame.var_scope {
             VarScope::Local => {
-                let hidden = |binding: &super::environment::Binding| {
-                    self.environment.find_below(name, binding.level)
-                };
+                let hidden = |binding: &Binding| self.environment.find_below(name, binding.level);
                 let var = std::iter::successors(Some(function), hidden)
                     .find(|binding| binding.kind.is_var());
                 self.write_binding(var.expect("scope analysis declared the var"));
@@ -237,10 +236,10 @@ impl<'a> Generator<'a> {
         let body = &module.body;
         let code =
             self.in_frame(Frame::new(FunctionKind::Module, true, Some(body.scope), 0), |g| {
-                g.set(crate::Register::THIS, Value::Undefined);
+                g.set(Register::THIS, Value::Undefined);
                 g.enter_scope(body.scope, &|variable| match cells.get(&variable.name) {
                     Some(&cell) => Placement::Cell(cell),
-                    None => super::function::place_implicit(variable),
+                    None => place_implicit(variable),
                 });
                 g.hoist_functions(body.statements);
                 g.create_coroutine();

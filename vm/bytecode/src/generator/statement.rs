@@ -10,8 +10,10 @@ use super::Generator;
 use super::assembler::Label;
 use super::closure::Naming;
 use super::control::{Exit, Target};
+use super::disposal::resources;
 use super::emit::Value;
 use super::pattern::Binds;
+use super::scope::declared_name;
 use crate::Instruction::*;
 use crate::{FunctionKind, Intrinsic};
 
@@ -22,7 +24,7 @@ impl<'a> Generator<'a> {
             StatementKind::Variables(variables) => Some(variables),
             _ => None,
         });
-        let resources = super::disposal::resources(declarations);
+        let resources = resources(declarations);
         let is_body = self.frame.scope == Some(block.scope);
         self.disposing(&resources, block.span, |g| {
             for statement in block.statements {
@@ -64,9 +66,7 @@ impl<'a> Generator<'a> {
                 None => self.effect(expression),
             },
             Kind::Variables(variables) => self.variables(variables),
-            Kind::Function(function) => {
-                self.copy_block_function(super::scope::declared_name(function))
-            }
+            Kind::Function(function) => self.copy_block_function(declared_name(function)),
             Kind::Class(class) => {
                 self.class(class, Naming::DefaultExport);
                 self.initialize_variable(class.name.map_or(Name::DEFAULT_EXPORT, |name| name.name));

@@ -6,7 +6,7 @@ use super::Generator;
 use super::assembler::{Is, Label};
 use super::control::Target;
 use super::environment::Status;
-use super::expression::smi_literal;
+use super::folding::constant_smi;
 use crate::{Hint, Instruction, Register};
 
 /// Fewer cases are compared one by one.
@@ -71,7 +71,7 @@ impl<'a> Generator<'a> {
 
 /// The lowest case and the label of each integer from it on, if the cases are dense integers.
 fn jump_table(tests: &[(Expr<'_>, Label)], default: Label) -> Option<(i32, Vec<Label>)> {
-    let values = tests.iter().map(|&(test, _)| smi_literal(test)).collect::<Option<Vec<_>>>()?;
+    let values = tests.iter().map(|&(test, _)| constant_smi(test)).collect::<Option<Vec<_>>>()?;
     let (&first, &last) = (values.iter().min()?, values.iter().max()?);
     let size = last.abs_diff(first) as usize + 1;
     (tests.len() >= MIN_TABLE_CASES && size <= tests.len() * MAX_TABLE_SPARSENESS).then(|| {

@@ -98,7 +98,10 @@ impl<'a> Generator<'a> {
     pub(super) fn assign_static(&mut self, name: Name, binding: Option<Binding>) {
         // A strict assignment to a missing global throws, but the instruction would be sloppy.
         let must_exist = self.is_strict() && !self.frame.strict;
-        if binding.map_or(must_exist, |binding| binding.status != Status::Initialized) {
+        let may_be_dead = |binding: Binding| {
+            binding.status != Status::Initialized && binding.kind != VariableKind::Import
+        };
+        if binding.map_or(must_exist, may_be_dead) {
             self.scoped(|g| {
                 let value = g.spill();
                 g.load_static(name, binding, GlobalAccess::Load);
@@ -167,7 +170,8 @@ impl<'a> Generator<'a> {
             self.when(Is::Hole, |g| {
                 g.throw_error(
                     ErrorKind::Reference,
-                    "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
+                    "Must call super constructor in derived class before accessing 'this' or \
+                     returning from derived constructor",
                 );
             });
         }

@@ -22,7 +22,7 @@ impl<'a> Parser<'a> {
             let operand = self.assignment()?;
             self.push(&mut operands, operand.node);
         }
-        Ok(self.plain_node(first.start, ExpressionKind::Sequence(operands.into_bump_slice())))
+        Ok(self.plain_node(first.start(), ExpressionKind::Sequence(operands.into_bump_slice())))
     }
 
     /// AssignmentExpression
@@ -45,7 +45,7 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn literal_or_destructuring(&mut self) -> Result<Parsed<'a>> {
         let start = self.start();
-        if !self.is_at_known_destructuring() {
+        if !self.has_rewound_here() {
             let checkpoint = self.checkpoint();
             let left = self.conditional()?;
             if !(self.at(TokenKind::Assign) && left.is_bare(Shape::Literal)) {
@@ -58,10 +58,6 @@ impl<'a> Parser<'a> {
             return self.unexpected();
         }
         self.assignment_value(start, AssignOperator::Plain, target)
-    }
-
-    fn is_at_known_destructuring(&self) -> bool {
-        !self.rewound_at.is_empty() && self.has_rewound_here()
     }
 
     #[inline(never)]
@@ -82,7 +78,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `async x =>`, which no expression covers.
-    pub(super) fn is_at_async_parameter(&mut self) -> bool {
+    fn is_at_async_parameter(&mut self) -> bool {
         self.token.is_word(Name::ASYNC) && {
             let parameter = self.peek();
             parameter.kind == TokenKind::Identifier
@@ -109,12 +105,12 @@ impl<'a> Parser<'a> {
     fn arrow_after(&mut self, parameter: Parsed<'a>) -> Result<Parsed<'a>> {
         if parameter.bare_identifier().is_none() {
             return fail(
-                self.span_from(parameter.start),
+                self.span_from(parameter.start()),
                 "Malformed arrow function parameter list",
             );
         }
         self.scopes.retract_reference();
-        self.seek(parameter.start);
+        self.seek(parameter.start());
         self.arrow(self.is_at_eager_function())
     }
 
@@ -123,11 +119,11 @@ impl<'a> Parser<'a> {
         left: Parsed<'a>,
         operator: AssignOperator,
     ) -> Result<Parsed<'a>> {
-        if left.shape == Shape::Call && matches!(operator, AssignOperator::Logical(_)) {
-            return fail(self.span_from(left.start), INVALID_TARGET);
+        if left.shape() == Shape::Call && matches!(operator, AssignOperator::Logical(_)) {
+            return fail(self.span_from(left.start()), INVALID_TARGET);
         }
         let target = self.simple_target(left, INVALID_TARGET)?;
-        self.assignment_value(left.start, operator, target)
+        self.assignment_value(left.start(), operator, target)
     }
 
     fn assignment_value(
@@ -153,17 +149,17 @@ impl<'a> Parser<'a> {
         target: Parsed<'a>,
         message: &'static str,
     ) -> Result<Pattern<'a>> {
-        let span = self.span_from(target.start);
-        match target.shape {
+        let span = self.span_from(target.start());
+        match target.shape() {
             Shape::Identifier(name) => {
                 self.assign_to_name(name, span)?;
-                if !target.parenthesized {
+                if !target.is_parenthesized() {
                     return Ok(Pattern::Identifier(Identifier { name, span }));
                 }
             }
             Shape::ThisMember(name) => self.assigned_properties.push(name),
             Shape::Member | Shape::PrivateMember | Shape::ArgumentsElement => {
-                self.expose_arguments(target.shape)
+                self.expose_arguments(target.shape())
             }
             // Annex B makes this an error at run time.
             Shape::Call if !self.is_strict() => {}
@@ -217,7 +213,7 @@ impl<'a> Parser<'a> {
         self.expect(TokenKind::Colon)?;
         let alternate = self.assignment()?.node;
         Ok(self.plain_node(
-            test.start,
+            test.start(),
             ExpressionKind::Conditional { test: test.node, consequent, alternate },
         ))
     }

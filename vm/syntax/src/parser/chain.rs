@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
 
     fn chain(&mut self, base: Parsed<'a>, calls: Calls) -> Result<Parsed<'a>> {
         let mut links = self.list();
-        let mut shape = base.shape;
+        let mut shape = base.shape();
         // The span of the previous link; empty before the first.
         let mut previous = Span::default();
         let mut in_optional_chain = false;
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
             };
         }
         let links = links.into_bump_slice();
-        Ok(self.node(base.start, shape, |_| ExpressionKind::Chain { base: base.node, links }))
+        Ok(self.node(base.start(), shape, |_| ExpressionKind::Chain { base: base.node, links }))
     }
 
     #[inline(always)]

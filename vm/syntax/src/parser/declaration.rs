@@ -1,6 +1,6 @@
 //! Declarations of variables, functions and classes.
 
-use super::{Context, Name, Parser, Result, TokenKind, fail};
+use super::{Context, Name, Parser, Result, Token, TokenKind, fail};
 use crate::ast::{
     DeclarationKind, Element, FunctionForm, Identifier, Statement, StatementKind, Variables,
 };
@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
         use TokenKind::*;
         let next = self.peek();
         let is_name_on_same_line =
-            |token: super::Token| token.kind == Identifier && !token.is_after_newline();
+            |token: Token| token.kind == Identifier && !token.is_after_newline();
         if self.token.is_word(Name::LET) {
             matches!(next.kind, Identifier | LeftBracket | LeftBrace)
                 .then_some(DeclarationKind::Let)

@@ -2,7 +2,8 @@
 
 use super::function::Parameters;
 use super::laziness::Skipped;
-use super::{Context, FunctionState, Parser, TokenKind, fail};
+use super::node::MAX_SOURCE_LENGTH;
+use super::{Context, FunctionState, Parser, Token, TokenKind, fail};
 use crate::ast::{
     Block, Element, ExpressionKind, Function, FunctionBody, FunctionForm, FunctionHead, Identifier,
     Pattern, Program, StatementKind,
@@ -90,17 +91,11 @@ pub fn parse_skipped<'a>(
 
 impl<'a> Parser<'a> {
     fn new(arena: &'a Arena, source: Source<'a>, context: Context, options: Options) -> Self {
-        let start = Span::default();
         Self {
             arena,
             options,
             scanner: Scanner::new(source, !context.contains(Context::MODULE)),
-            token: crate::token::Token {
-                kind: TokenKind::End,
-                flags: Default::default(),
-                name: Name::EMPTY,
-                span: start,
-            },
+            token: Token::NONE,
             previous_end: 0,
             context,
             building: true,
@@ -125,7 +120,7 @@ impl<'a> Parser<'a> {
         mut self,
         parse: impl FnOnce(&mut Self) -> Result<Program<'a>>,
     ) -> std::result::Result<Tree<'a>, Error> {
-        if self.scanner.source.len() > i32::MAX as usize {
+        if self.scanner.source.len() > MAX_SOURCE_LENGTH {
             return Err(Error::syntax(Span::default(), "Source text is too long"));
         }
         let program = parse(&mut self).map_err(|error| *error)?;

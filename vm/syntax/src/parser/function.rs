@@ -7,6 +7,7 @@ use crate::ast::{
     FunctionHead, Identifier, Pattern, Statement, StatementKind,
 };
 use crate::scope::{Implicit, ScopeFlags, ScopeKind, VariableKind};
+use crate::token::TokenFlags;
 
 pub(super) const REST_NOT_LAST: &str = "Rest parameter must be last formal parameter";
 
@@ -192,7 +193,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    pub(super) fn take_assigned_properties(&mut self, first: usize) -> u32 {
+    fn take_assigned_properties(&mut self, first: usize) -> u32 {
         let names = &mut self.assigned_properties[first..];
         names.sort_unstable();
         let distinct = names.chunk_by(Name::eq).count();
@@ -248,9 +249,7 @@ impl<'a> Parser<'a> {
             }
             count += 1;
             self.push(&mut elements, element);
-            if !self.at(TokenKind::RightParen) && !self.eat(TokenKind::Comma) {
-                return fail(self.token.span, "missing ) after formal parameters");
-            }
+            self.comma_or(TokenKind::RightParen)?;
         }
         if required_end.is_some_and(|end| end != self.start()) {
             return fail(self.token.span, "Arg string terminates parameters early");
@@ -293,7 +292,7 @@ impl<'a> Parser<'a> {
         let mut statements = self.list();
         self.push(
             &mut statements,
-            self.statement_node(value.start, |_| StatementKind::Return(Some(value.node))),
+            self.statement_node(value.start(), |_| StatementKind::Return(Some(value.node))),
         );
         Ok(statements.into_bump_slice())
     }
@@ -318,7 +317,7 @@ impl<'a> Parser<'a> {
             if !is_directive {
                 break;
             }
-            if token.flags.contains(crate::token::TokenFlags::SLOPPY_ONLY) {
+            if token.flags.contains(TokenFlags::SLOPPY_ONLY) {
                 sloppy_only_directive = Some(token);
             }
             if self

@@ -58,7 +58,8 @@ impl<'a> Parser<'a> {
     /// the element turns out to be written or called, the parser says so then.
     fn arguments_usage(&mut self, span: Span) -> Result<Usage> {
         if self.context.contains(Context::NO_ARGUMENTS) {
-            let message = "'arguments' is not allowed in class field initializer or static initialization block";
+            let message = "'arguments' is not allowed in class field initializer or static \
+                           initialization block";
             return fail(span, message);
         }
         let is_only_read = match self.token.kind {

@@ -1,5 +1,6 @@
 //! Whether a function is parsed, pre-parsed or stepped over, and how a skipped one is taken up.
 
+use super::literal::PLAIN_METHOD;
 use super::{Context, Name, Parser, Result, Span};
 use crate::ast::{Function, FunctionBody, FunctionFacts, FunctionForm, FunctionHead, Identifier};
 use crate::scope::{ScopeFlags, Usage};
@@ -8,7 +9,7 @@ use crate::varint;
 
 /// Stands for every function in the pre-parser.
 const PLACEHOLDER: &Function<'static> = &Function {
-    head: super::literal::PLAIN_METHOD,
+    head: PLAIN_METHOD,
     facts: FunctionFacts {
         strict: false,
         needs_home_object: false,
@@ -116,7 +117,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn resume_skipped(&mut self, skipped: &Skipped<'a>) -> Result<&'a Function<'a>> {
         let name = skipped.own_name.map(|offset| {
-            let token = self.scanner.scan(offset, false);
+            let token = self.scanner.token_at(offset);
             Identifier { name: token.name, span: token.span }
         });
         self.seek(skipped.start);

@@ -1,6 +1,6 @@
 //! Array and object literals, and the property names that classes and patterns share with them.
 
-use super::{Name, Parsed, Parser, Result, Shape, Span, TokenKind};
+use super::{Name, Parsed, Parser, Result, Shape, Span, Token, TokenKind};
 use crate::ast::{ExpressionKind, FunctionForm, FunctionHead, Property, PropertyKey};
 
 impl<'a> Parser<'a> {
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
 pub(super) const PLAIN_METHOD: FunctionHead =
     FunctionHead { form: FunctionForm::Method, is_async: false, is_generator: false, name: None };
 
-pub(super) fn starts_key(token: super::Token) -> bool {
+pub(super) fn starts_key(token: Token) -> bool {
     use TokenKind::*;
     token.is_identifier_name()
         || matches!(token.kind, String | Number | BigInt | LeftBracket | PrivateName)

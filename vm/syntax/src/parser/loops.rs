@@ -166,7 +166,7 @@ impl<'a> Parser<'a> {
             return Ok(Head::Init(None));
         }
         let first = self.token;
-        // A pattern here is remembered by the parenthesis: its own offset would mean that `=` follows.
+        // A pattern is remembered by the parenthesis: its own offset would mean that `=` follows.
         let parenthesis = self.previous_end - 1;
         if self.is_at_pattern() && self.rewound_at.contains(&parenthesis) {
             return Ok(Head::Each(Element {
@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
         let left = self.expression()?;
         if !self.is_at_in_or_of() {
             return Ok(Head::Init(Some(
-                self.statement_node(left.start, |_| StatementKind::Expression(left.node)),
+                self.statement_node(left.start(), |_| StatementKind::Expression(left.node)),
             )));
         }
         if !self.at(TokenKind::In) {

@@ -6,7 +6,7 @@ use super::declaration::Naming;
 use super::node::List;
 use super::{Name, Parser, Result, Span, TokenKind, fail};
 use crate::ast::{Block, Export, Identifier, Import, Module, Request, Statement, StatementKind};
-use crate::scope::{ScopeKind, VariableKind};
+use crate::scope::{ScopeId, ScopeKind, VariableKind};
 use crate::token::Token;
 
 /// The imports and exports met so far.
@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn check_exports(&self, scope: crate::scope::ScopeId, exports: &[Export]) -> Result<()> {
+    fn check_exports(&self, scope: ScopeId, exports: &[Export]) -> Result<()> {
         let declared: FxHashSet<_> = self.scopes.names_in(scope).collect();
         let mut seen = FxHashSet::default();
         for export in exports {
@@ -117,8 +117,6 @@ impl<'a> Parser<'a> {
     ) -> Result<()> {
         let local = self.binding_identifier()?;
         self.declare(local, VariableKind::Import)?;
-        // A cycle can leave an import uninitialised anywhere in the module.
-        self.scopes.initialize_pending(u32::MAX - 1);
         entries.imports.push(Import {
             request: entries.requests.len(),
             imported,

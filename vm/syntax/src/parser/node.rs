@@ -26,23 +26,83 @@ pub(super) enum Shape {
     Other,
 }
 
+/// An expression's node, shape and start. It is two words, so that the levels of the grammar pass
+/// it to each other in registers.
 #[derive(Clone, Copy)]
 pub(super) struct Parsed<'a> {
     pub node: Expr<'a>,
-    pub shape: Shape,
-    /// With any enclosing parentheses.
-    pub start: u32,
-    pub parenthesized: bool,
+    /// From the lowest bit: the shape's tag (4), whether it is parenthesised (1), the shape's name
+    /// (29) and the start (30). [`MAX_SOURCE_LENGTH`] keeps the last two in range.
+    bits: u64,
 }
 
-impl Parsed<'_> {
-    pub(super) fn is_bare(&self, shape: Shape) -> bool {
-        self.shape == shape && !self.parenthesized
+pub(super) const MAX_SOURCE_LENGTH: usize = (1 << 30) - 1;
+
+impl<'a> Parsed<'a> {
+    const TAG: u64 = 0xf;
+    const PARENTHESIZED: u64 = 1 << 4;
+    const NAME_SHIFT: u32 = 5;
+    const START_SHIFT: u32 = 34;
+    const ALL_BUT_START: u64 = (1 << Self::START_SHIFT) - 1;
+
+    #[inline(always)]
+    fn new(node: Expr<'a>, shape: Shape, start: u32) -> Self {
+        let named = |name: Name, tag| (name.index() as u64) << Self::NAME_SHIFT | tag;
+        let shape = match shape {
+            Shape::Identifier(name) => named(name, 0),
+            Shape::ThisMember(name) => named(name, 1),
+            Shape::This => 2,
+            Shape::Super => 3,
+            Shape::Literal => 4,
+            Shape::Member => 5,
+            Shape::PrivateMember => 6,
+            Shape::ArgumentsElement => 7,
+            Shape::OptionalPrivateMember => 8,
+            Shape::Call => 9,
+            Shape::Other => 10,
+        };
+        Self { node, bits: u64::from(start) << Self::START_SHIFT | shape }
     }
 
-    pub(super) fn bare_identifier(&self) -> Option<Name> {
-        match self.shape {
-            Shape::Identifier(name) if !self.parenthesized => Some(name),
+    #[inline(always)]
+    pub(super) fn shape(self) -> Shape {
+        let name = Name::from_index(((self.bits & Self::ALL_BUT_START) >> Self::NAME_SHIFT) as u32);
+        match self.bits & Self::TAG {
+            0 => Shape::Identifier(name),
+            1 => Shape::ThisMember(name),
+            2 => Shape::This,
+            3 => Shape::Super,
+            4 => Shape::Literal,
+            5 => Shape::Member,
+            6 => Shape::PrivateMember,
+            7 => Shape::ArgumentsElement,
+            8 => Shape::OptionalPrivateMember,
+            9 => Shape::Call,
+            _ => Shape::Other,
+        }
+    }
+
+    /// With any enclosing parentheses.
+    pub(super) fn start(self) -> u32 {
+        (self.bits >> Self::START_SHIFT) as u32
+    }
+
+    pub(super) fn is_parenthesized(self) -> bool {
+        self.bits & Self::PARENTHESIZED != 0
+    }
+
+    pub(super) fn in_parentheses_from(self, start: u32) -> Self {
+        let rest = self.bits & Self::ALL_BUT_START | Self::PARENTHESIZED;
+        Self { bits: u64::from(start) << Self::START_SHIFT | rest, ..self }
+    }
+
+    pub(super) fn is_bare(self, shape: Shape) -> bool {
+        self.shape() == shape && !self.is_parenthesized()
+    }
+
+    pub(super) fn bare_identifier(self) -> Option<Name> {
+        match self.shape() {
+            Shape::Identifier(name) if !self.is_parenthesized() => Some(name),
             _ => None,
         }
     }
@@ -66,7 +126,7 @@ impl<'a> Parser<'a> {
         } else {
             PLACEHOLDER
         };
-        Parsed { node, shape, start, parenthesized: false }
+        Parsed::new(node, shape, start)
     }
 
     /// An expression of no special shape, whose parts need no allocation.

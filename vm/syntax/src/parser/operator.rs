@@ -1,6 +1,7 @@
 //! Binary operators, by precedence climbing, and unary ones.
 
 use super::{Context, Name, Parsed, Parser, Result, Shape, TokenKind, fail};
+use crate::Span;
 use crate::ast::{BinaryOperator, ExpressionKind, LogicalOperator, Operation, UnaryOperator};
 
 type Precedence = u8;
@@ -89,7 +90,7 @@ impl<'a> Parser<'a> {
         if found {
             let operations = operations.into_bump_slice();
             left = self
-                .plain_node(left.start, ExpressionKind::Binary { first: left.node, operations });
+                .plain_node(left.start(), ExpressionKind::Binary { first: left.node, operations });
         }
         while let TokenKind::Logical(operator) = self.token.kind
             && logical_precedence(operator) >= minimum
@@ -115,7 +116,7 @@ impl<'a> Parser<'a> {
             return self.unexpected();
         }
         let operands = operands.into_bump_slice();
-        Ok(self.plain_node(first.start, ExpressionKind::Logical { operator, operands }))
+        Ok(self.plain_node(first.start(), ExpressionKind::Logical { operator, operands }))
     }
 
     #[inline(always)]
@@ -160,8 +161,8 @@ impl<'a> Parser<'a> {
         let start = self.start();
         let operand = self.prefixed_operand()?;
         if operator == UnaryOperator::Delete {
-            let span = self.span_from(operand.start);
-            match operand.shape {
+            let span = self.span_from(operand.start());
+            match operand.shape() {
                 Shape::Identifier(_) if self.is_strict() => {
                     return fail(span, "Delete of an unqualified identifier in strict mode.");
                 }
@@ -180,7 +181,7 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         fail(
-            crate::Span::new(start, self.token.span.end),
+            Span::new(start, self.token.span.end),
             "Unary operator used immediately before exponentiation expression. \
              Parenthesis must be used to disambiguate operator precedence",
         )
@@ -226,7 +227,7 @@ impl<'a> Parser<'a> {
         self.simple_target(operand, "Invalid left-hand side expression in postfix operation")?;
         self.advance();
         Ok(self.plain_node(
-            operand.start,
+            operand.start(),
             ExpressionKind::Update { increment, prefix: false, target: operand.node },
         ))
     }

@@ -75,8 +75,8 @@ impl<'a> Parser<'a> {
         if !(self.is_at_pattern() && self.has_rewound_here()) {
             let checkpoint = self.checkpoint();
             let target = self.left_hand_side()?;
-            if target.shape == Shape::Call {
-                return fail(self.span_from(target.start), INVALID_TARGET);
+            if target.shape() == Shape::Call {
+                return fail(self.span_from(target.start()), INVALID_TARGET);
             }
             if !target.is_bare(Shape::Literal) {
                 return self.simple_target(target, INVALID_TARGET);

@@ -1,5 +1,6 @@
 //! Primary expressions.
 
+use super::function::REST_NOT_LAST;
 use super::tokens::scan_failure;
 use super::{Context, Name, Parsed, Parser, Result, Shape, Span, TokenKind, fail};
 use crate::ast::{BinaryOperator, ExpressionKind, Template, TemplatePart};
@@ -94,11 +95,7 @@ impl<'a> Parser<'a> {
             self.scanner.source.to_utf16(Span::new(token.span.start + 1, flags_start - 1));
         let flags = self.scanner.source.to_utf16(Span::new(flags_start, token.span.end));
         if let Err(error) = caroni_regexp::validate(&pattern, &flags) {
-            let [pattern, flags] = [pattern, flags].map(|text| String::from_utf16_lossy(&text));
-            return fail(
-                token.span,
-                format!("Invalid regular expression: /{pattern}/{flags}: {error}"),
-            );
+            return fail(token.span, error.to_string());
         }
         self.seek(token.span.end);
         Ok(self.node(token.span.start, Shape::Other, |parser| {
@@ -166,13 +163,13 @@ impl<'a> Parser<'a> {
                     self.plain_node(first, ExpressionKind::Sequence(operands.into_bump_slice()))
                 }
                 _ => {
-                    first.get_or_insert(operand.start);
+                    first.get_or_insert(operand.start());
                     self.push(&mut operands, operand.node);
                     continue;
                 }
             };
             self.expect(TokenKind::RightParen)?;
-            return Ok(Parsed { start, parenthesized: true, ..inner });
+            return Ok(inner.in_parentheses_from(start));
         }
     }
 
@@ -182,7 +179,7 @@ impl<'a> Parser<'a> {
         if self.at(TokenKind::Ellipsis) {
             self.spread_or_assignment()?;
             if self.at(TokenKind::Comma) {
-                return fail(self.token.span, super::function::REST_NOT_LAST);
+                return fail(self.token.span, REST_NOT_LAST);
             }
         }
         self.expect(TokenKind::RightParen)?;

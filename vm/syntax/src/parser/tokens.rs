@@ -15,17 +15,17 @@ impl Parser<'_> {
     #[inline(always)]
     pub(super) fn advance_over_dot(&mut self) {
         self.previous_end = self.token.span.end;
-        self.token = self.scanner.scan(self.previous_end, true);
+        self.scanner.scan(self.previous_end, true, &mut self.token);
     }
 
     #[inline(always)]
     pub(super) fn seek(&mut self, offset: u32) {
         self.previous_end = offset;
-        self.token = self.scanner.scan(offset, false);
+        self.scanner.scan(offset, false, &mut self.token);
     }
 
     pub(super) fn token_after(&mut self, token: Token) -> Token {
-        self.scanner.scan(token.span.end, false)
+        self.scanner.token_at(token.span.end)
     }
 
     pub(super) fn peek(&mut self) -> Token {

@@ -40,8 +40,15 @@ impl<'s> Scanner<'s> {
     }
 
     /// The first token at or after `offset`.
+    pub(crate) fn token_at(&mut self, offset: u32) -> Token {
+        let mut token = Token::NONE;
+        self.scan(offset, false, &mut token);
+        token
+    }
+
+    /// The same in place, since copying a token that was just written stalls the processor.
     #[inline(never)]
-    pub(crate) fn scan(&mut self, offset: u32, after_dot: bool) -> Token {
+    pub(crate) fn scan(&mut self, offset: u32, after_dot: bool, token: &mut Token) {
         with_units!(self.source, |units| {
             let mut cursor = Cursor::new(units, offset);
             let mut name = Name::EMPTY;
@@ -49,7 +56,8 @@ impl<'s> Scanner<'s> {
             let start = cursor.offset();
             let kind = trivia.and_then(|()| cursor.token(&mut self.names, &mut name, after_dot));
             let kind = self.or_illegal(kind);
-            Token { kind, flags: cursor.flags, name, span: Span::new(start, cursor.offset()) }
+            *token =
+                Token { kind, flags: cursor.flags, name, span: Span::new(start, cursor.offset()) };
         })
     }
 
@@ -83,7 +91,7 @@ impl<'s> Scanner<'s> {
 
     /// Interns source text as it stands.
     pub(crate) fn intern(&mut self, span: Span) -> Name {
-        with_units!(self.source, |units| self.names.intern_units(&units[span.indices()]))
+        with_units!(self.source, |units| self.names.intern(&units[span.indices()]))
     }
 
     /// The name of a word that may have followed a dot.

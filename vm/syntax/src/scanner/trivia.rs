@@ -9,6 +9,8 @@ impl<U: Unit> Cursor<'_, U> {
     #[inline(always)]
     pub(super) fn skip_trivia(&mut self, html_comments: bool) -> Scanned<()> {
         let at_start = self.position == 0;
+        // Whether one space comes first is hard to predict, so it is skipped without a branch.
+        self.position += usize::from(self.byte() == b' ');
         loop {
             match self.byte() {
                 b' ' | b'\t' | 0x0b | 0x0c => self.position += 1,

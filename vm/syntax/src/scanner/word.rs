@@ -4,7 +4,7 @@ use unicode_id_start::{is_id_continue, is_id_start};
 
 use super::Scanned;
 use super::cursor::Cursor;
-use crate::names::NameHasher;
+use crate::names::Digest;
 use crate::source::Unit;
 use crate::token::{KEYWORDS, TokenFlags, TokenKind};
 use crate::{Name, Names};
@@ -37,11 +37,11 @@ impl<U: Unit> Cursor<'_, U> {
         after_dot: bool,
     ) -> Scanned<TokenKind> {
         let start = self.position;
-        let mut hasher = NameHasher::default();
+        let mut digest = Digest::default();
         self.skip_while(|unit| {
             let is_part = IS_ASCII_WORD_PART.get(usize::from(unit)) == Some(&true);
             if is_part {
-                hasher.add(unit);
+                digest.add(unit);
             }
             is_part
         });
@@ -52,7 +52,7 @@ impl<U: Unit> Cursor<'_, U> {
         if after_dot {
             return Ok(TokenKind::Identifier);
         }
-        *name = names.intern_hashed(&self.units[start..self.position], hasher);
+        *name = names.intern_digested(&self.units[start..self.position], digest);
         Ok(word_kind(*name))
     }
 

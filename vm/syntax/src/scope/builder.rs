@@ -178,11 +178,7 @@ impl ScopeBuilder {
             captured: false,
             copied_to_var: false,
             position,
-            initialized_at: if matches!(kind, Let | Const | Parameter | Import) {
-                PENDING
-            } else {
-                0
-            },
+            initialized_at: if matches!(kind, Let | Const | Parameter) { PENDING } else { 0 },
             usage: Usage::empty(),
             settled: false,
             scope: self.innermost().id,

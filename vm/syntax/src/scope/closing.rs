@@ -3,9 +3,9 @@
 use bitflags::bitflags;
 
 use super::builder::{OpenScope, ScopeBuilder, Usage};
-use super::{ScopeFlags, ScopeId, ScopeKind, Variable, VariableKind};
-use crate::Name;
+use super::{ScopeFlags, ScopeId, ScopeKind, Variable, VariableId, VariableKind};
 use crate::ast::{FunctionForm, FunctionHead, Identifier};
+use crate::{Name, Span};
 
 bitflags! {
     /// The variables that a function has only if something uses them.
@@ -41,7 +41,7 @@ impl ScopeBuilder {
     pub(crate) fn close_initializer(&mut self) {
         let open = self.innermost();
         // Both are declared at once, because the skipped arrows that use them are not seen.
-        if self.current().newest_variable == super::VariableId::NONE {
+        if self.current().newest_variable == VariableId::NONE {
             self.declare_receiver_variables(Implicit::THIS | Implicit::NEW_TARGET);
         }
         if self.used_implicitly(open, None).contains(Implicit::HOME_OBJECT) {
@@ -154,7 +154,7 @@ impl ScopeBuilder {
         match self.find(var.name) {
             Some(lexical) if lexical.kind.is_lexical() => {
                 let start = lexical.position.max(var.span.start);
-                let span = crate::Span::new(start, start + (var.span.end - var.span.start));
+                let span = Span::new(start, start + (var.span.end - var.span.start));
                 Err(Identifier { span, ..var })
             }
             _ => Ok(()),
@@ -162,7 +162,7 @@ impl ScopeBuilder {
     }
 
     fn hoist_through(&mut self, open: OpenScope) -> Closed<()> {
-        if self.current().newest_variable == super::VariableId::NONE {
+        if self.current().newest_variable == VariableId::NONE {
             return Ok(());
         }
         for index in open.vars..self.vars.len() {
@@ -227,7 +227,7 @@ impl ScopeBuilder {
     /// Binds the references that the scope declares, passes the others outwards, and leaves it.
     fn resolve(&mut self, open: OpenScope) {
         let scope = *self.current();
-        if scope.kind.is_closure() || scope.newest_variable != super::VariableId::NONE {
+        if scope.kind.is_closure() || scope.newest_variable != VariableId::NONE {
             self.bind_references(open, scope.kind);
         }
         if scope.kind == ScopeKind::Body
