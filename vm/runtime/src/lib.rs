@@ -4,6 +4,7 @@
 //! operations as its methods; a [`Local`] is a rooted value, and a [`Raw`] one that the borrow
 //! checker keeps from crossing an allocation.
 
+mod buffer;
 mod cache;
 mod code;
 mod function;
@@ -16,6 +17,7 @@ mod realm;
 mod string;
 mod value;
 
+pub use buffer::*;
 pub use cache::*;
 pub use code::*;
 pub use function::*;

@@ -47,9 +47,8 @@ impl Family for Generic {
             Some(object) => Ok(object),
             None if args.this().is_nullish() => {
                 let name = method_name(cx, args);
-                Err(cx.type_error(format_args!(
-                    "Array.prototype.{name} called on null or undefined"
-                )))
+                Err(cx
+                    .type_error(format_args!("Array.prototype.{name} called on null or undefined")))
             }
             None => cx.to_object(args.this()),
         }
@@ -83,7 +82,10 @@ impl<'a> ArrayLike<'a> {
 
     #[inline(always)]
     fn peek<'s>(self, cx: &Cx<'s>, k: u64) -> Option<Local<'s>> {
-        cx.raw(self.object).fast_element(k as usize).map(|element| cx.root(element))
+        let (object, k) = (cx.raw(self.object), k as usize);
+        let element =
+            object.fast_element(k).or_else(|| object.cast::<JsTypedArray>()?.number_at(k));
+        element.map(|element| cx.root(element))
     }
 
     /// Get

@@ -170,7 +170,11 @@ pub(super) fn with<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let Some(index) = array.absolute_index(relative).filter(|&k| k < array.length) else {
         return Err(cx.range_error(format_args!("Invalid index : {}", cx.value(relative))));
     };
-    tabulate(cx, array.length, |cx, k| if k == index { Ok(cx.root(value)) } else { array.get(cx, k) })
+    tabulate(
+        cx,
+        array.length,
+        |cx, k| if k == index { Ok(cx.root(value)) } else { array.get(cx, k) },
+    )
 }
 
 /// A plain array of the values that `element` gives.

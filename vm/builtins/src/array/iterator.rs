@@ -3,6 +3,7 @@
 use caroni_runtime::*;
 
 use super::array_like::{ArrayLike, Family};
+use crate::binary::in_bounds;
 use crate::iterator::ITERATOR_PROTOTYPE;
 
 pub static ARRAY_ITERATOR_PROTOTYPE: Template = Template::object(
@@ -50,7 +51,13 @@ fn step<'s>(cx: &mut Cx<'s>, this: Local<'s>) -> Result<Option<Local<'s>>> {
     };
     let Some(object) = iterator.iterated(cx) else { return Ok(None) };
     let index = iterator.next_index();
-    let array = ArrayLike::of(cx, object)?;
+    let array = match object.cast::<JsTypedArray>() {
+        Some(typed) => ArrayLike {
+            object,
+            length: in_bounds(cx, typed, "Array Iterator.prototype.next")?.len() as u64,
+        },
+        None => ArrayLike::of(cx, object)?,
+    };
     if index >= array.length {
         iterator.clear_iterated();
         return Ok(None);

@@ -3,6 +3,7 @@
 use caroni_runtime::*;
 
 use super::array_like::{ArrayLike, Family, Generic, each};
+use crate::object::OBJECT_TO_STRING;
 
 /// The arrays that are being joined. As in V8, one that contains itself is empty where it recurs.
 static JOINING: Variable<List> = Variable::new("arrays being joined");
@@ -11,8 +12,7 @@ pub(super) fn to_string<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>
     let array = Generic::this_object(cx, args)?;
     let mut method = cx.get(array, "join")?;
     if !method.is_callable() {
-        let prototype = cx.intrinsic(&crate::object::OBJECT_PROTOTYPE)?;
-        method = cx.get(prototype, Name::ToString)?;
+        method = cx.intrinsic(&OBJECT_TO_STRING)?.upcast();
     }
     cx.call(method, array, &[])
 }

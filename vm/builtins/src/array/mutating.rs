@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use caroni_runtime::*;
 
-use super::array_like::{ArrayLike, Family, Generic, check_length, each, relative_range, set_length};
+use super::array_like::{
+    ArrayLike, Family, Generic, check_length, each, relative_range, set_length,
+};
 use super::copying::species_slice;
 
 pub(super) fn push<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
@@ -126,7 +128,9 @@ pub(super) fn copy_within<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'
     let Range { start: from, end } = relative_range(cx, start, end, array.length)?;
     let count = (end - from).min(array.length - to);
     match array.dense() {
-        Some(dense) => dense.copy_elements(cx, to as usize, dense, from as usize, count as usize)?,
+        Some(dense) => {
+            dense.copy_elements(cx, to as usize, dense, from as usize, count as usize)?
+        }
         None => array.copy(cx, (from, to), count, from < to && to < from + count)?,
     }
     Ok(array.value())

@@ -74,6 +74,13 @@ fn count_unequal(
     from_end: bool,
 ) -> u64 {
     let (range, wanted) = (range.start as usize..range.end as usize, cx.raw(wanted));
+    if let Some((typed, number)) = array.object.cast::<JsTypedArray>().zip(wanted.as_number())
+        && range.end <= typed.len()
+    {
+        return count_while(typed.elements(cx).clamp(range).numbers(), from_end, |&it| {
+            it != number
+        });
+    }
     let Some(dense) = array.dense() else { return 0 };
     let elements = cx.raw(dense).elements(range);
     if wanted.is_number() || wanted.is::<JsString>() || wanted.is::<BigInt>() {

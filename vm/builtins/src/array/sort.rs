@@ -89,7 +89,9 @@ impl Sorter<'_> {
     /// Passes over what is in order already, and places each other item by binary search.
     fn insertion_sort(&self, cx: &mut Cx<'_>, range: Range<usize>) -> Result<()> {
         let mut sorted_end = range.start + 1;
-        while sorted_end < range.end && !self.precedes(cx, sorted_end, self.items, sorted_end - 1)? {
+        while sorted_end < range.end
+            && !self.precedes(cx, sorted_end, self.items, sorted_end - 1)?
+        {
             sorted_end += 1;
         }
         for next in sorted_end..range.end {

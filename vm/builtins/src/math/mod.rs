@@ -78,7 +78,7 @@ pub static MATH: Template = Template::object(
         Property::constant("PI", consts::PI),
         Property::constant("SQRT1_2", consts::FRAC_1_SQRT_2),
         Property::constant("SQRT2", consts::SQRT_2),
-        unary!("f16round", round_to_float16),
+        unary!("f16round", round_to_f16),
         Property::method("sumPrecise", 1, sum::sum_precise),
         Property::to_string_tag("Math"),
     ],
@@ -116,17 +116,6 @@ fn multiply_wrapping(left: f64, right: f64) -> i32 {
 fn round(number: f64) -> f64 {
     let above = number.ceil();
     if above - 0.5 > number { above - 1.0 } else { above }
-}
-
-/// The nearest binary16 value, found without passing through binary32, which would round twice.
-fn round_to_float16(number: f64) -> f64 {
-    const FRACTION_BITS: i32 = 10;
-    const NORMAL_EXPONENTS: (i32, i32) = (-14, 15);
-    const MAX: f64 = 65504.0;
-    let exponent = libm::ilogb(number).clamp(NORMAL_EXPONENTS.0, NORMAL_EXPONENTS.1);
-    let unit = libm::scalbn(1.0, exponent - FRACTION_BITS);
-    let rounded = (number / unit).round_ties_even() * unit;
-    if rounded.abs() > MAX { f64::INFINITY.copysign(number) } else { rounded }
 }
 
 /// An isolate's source for `Math.random`. It is not fit for secrets.

@@ -16,6 +16,19 @@ bitflags::bitflags! {
         const OTHER_VALUE = 1 << 3;
         /// A store to elements of a kind that holds only numbers.
         const NUMERIC_KIND = 1 << 4;
+        /// A Latin-1 character of a flat string.
+        const STRING = 1 << 5;
+        /// Elements of typed arrays that were present, with a bit for each type.
+        const TYPED = ((1 << ElementType::ALL.len()) - 1) << Self::FIRST_TYPED_BIT;
+    }
+}
+
+impl KeyedFeedback {
+    const FIRST_TYPED_BIT: u32 = 8;
+
+    #[inline(always)]
+    pub const fn typed(element_type: ElementType) -> Self {
+        Self::from_bits_retain(1 << (Self::FIRST_TYPED_BIT + element_type as u32))
     }
 }
 
@@ -35,7 +48,7 @@ impl Site<'_> {
 }
 
 impl<'h> Raw<'h> {
-    /// `self[key]`, if that is a fast element or a cached data property.
+    /// `self[key]`, if that is an element that is at hand or a cached data property.
     #[inline(always)]
     pub(crate) fn load_keyed_quickly(
         self,
@@ -48,7 +61,9 @@ impl<'h> Raw<'h> {
                 key.as_key().filter(|key| key.word().is_pointer() && !key.is_private())?,
             );
         };
-        let object = self.cast::<JsObject>().filter(|object| object.elements_kind().is_fast())?;
+        let Some(object) = self.cast::<JsObject>().filter(|it| it.elements_kind().is_fast()) else {
+            return self.load_unboxed(site, index as usize);
+        };
         let element = object.fast_element(index as usize);
         if element.is_none() && (!self.isolate.prototypes_lack_elements.get() || object.is_exotic())
         {
@@ -64,7 +79,32 @@ impl<'h> Raw<'h> {
         Some(element.unwrap_or(self.beside(Undefined)))
     }
 
-    /// `self[key] = value`, if that is a fast element for which the store has a suitable slot.
+    /// An element of a typed array or a character of a string, if that takes no allocation.
+    #[inline(never)]
+    fn load_unboxed(self, site: Option<Site<'_>>, index: usize) -> Option<Raw<'h>> {
+        let (value, seen) = if let Some(array) = self.cast::<JsTypedArray>() {
+            (array.number_at(index)?, KeyedFeedback::typed(array.element_type()))
+        } else {
+            let unit = self.cast::<JsString>()?.as_flat()?.chars().get(index)?;
+            let characters: Raw<'h, FixedArray> =
+                self.beside(self.isolate.roots.characters.local(self.isolate));
+            (characters.try_at(u8::try_from(unit).ok()?.into())?, KeyedFeedback::STRING)
+        };
+        site.inspect(|site| site.note_keyed(seen));
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn store_unboxed(self, site: Option<Site<'_>>, index: usize, value: Raw<'_>) -> Option<()> {
+        let array = self.cast::<JsTypedArray>()?;
+        array.try_store(index, value)?;
+        let mut seen = KeyedFeedback::typed(array.element_type());
+        seen.set(KeyedFeedback::DOUBLE_VALUE, value.is_number() && !value.word().is_smi());
+        site.inspect(|site| site.note_keyed(seen));
+        Some(())
+    }
+
+    /// `self[key] = value`, if that is an element for which there is a suitable slot.
     #[inline(always)]
     pub(crate) fn store_keyed_quickly(
         self,
@@ -73,7 +113,10 @@ impl<'h> Raw<'h> {
         value: Raw<'_>,
     ) -> Option<()> {
         let (object, index) = (self.cast::<JsObject>()?, key.word().as_index()?);
-        let store = object.fast_elements().filter(|store| (index as usize) < store.slot_count())?;
+        let Some(store) = object.fast_elements().filter(|it| (index as usize) < it.slot_count())
+        else {
+            return self.store_unboxed(site, index as usize, value);
+        };
         let (kind, needed) = (object.elements_kind(), ElementsKind::of(value.word()));
         let mut seen = match needed {
             _ if needed > kind => return None,

@@ -178,9 +178,35 @@ kinds! {
 
 // Binary data.
 kinds! {
-    pub(crate) struct JsArrayBuffer: JsObject {}
+    /// An `ArrayBuffer` or a `SharedArrayBuffer`.
+    pub(crate) struct JsArrayBuffer: JsObject {
+        raw {
+            /// The address of the contents. Resizing may change it.
+            data: usize,
+            /// 0 once detached. In a growable shared buffer it may lag behind `len`.
+            byte_length: usize,
+            max_byte_length: usize,
+            is_resizable: bool,
+            is_shared: bool,
+            is_detached: bool,
+        }
+        strong { backing_store: Option<Foreign> }
+    }
 
-    pub(crate) struct JsTypedArray: JsObject {}
+    pub(crate) struct JsTypedArray: JsObject {
+        raw {
+            byte_offset: usize,
+            /// The length that it was made with, or 0 if it tracks its buffer's. `len` is the
+            /// current one.
+            length: usize,
+            element_type: ElementType,
+            tracks_length: bool,
+        }
+        strong { buffer: JsArrayBuffer }
+    }
 
-    pub(crate) struct JsDataView: JsObject {}
+    pub(crate) struct JsDataView: JsObject {
+        raw { byte_offset: usize, byte_length: usize, tracks_length: bool }
+        strong { buffer: JsArrayBuffer }
+    }
 }

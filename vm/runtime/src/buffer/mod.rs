@@ -1,0 +1,26 @@
+//! The memory of array buffers, and views of it.
+//!
+//! The contents of a buffer are outside the heap. They are charged before they are allocated, and
+//! belong to a [`Foreign`], so only a collection frees them: [`Bytes`] that borrow the [`Cx`](crate::Cx) stay
+//! valid even if their buffer is detached or resized meanwhile.
+//!
+//! Compiled code can reach element `index` of a typed array at
+//! `buffer.data + byte_offset + (index << shift)` once it has checked that `index < length` and
+//! `byte_offset + (length << shift) <= buffer.byte_length`. If a check fails it must ask the runtime,
+//! for the element may exist: the array may track its buffer, or a shared buffer may have grown.
+//!
+//! [`Foreign`]: crate::Foreign
+
+mod array_buffer;
+mod bytes;
+mod element;
+mod shared;
+mod slice;
+mod view;
+mod waiters;
+
+pub use bytes::Bytes;
+pub use element::{ElementType, round_to_f16};
+pub use shared::SharedMemory;
+pub use slice::TypedSlice;
+pub use waiters::Waiter;
