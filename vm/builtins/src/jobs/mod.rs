@@ -16,6 +16,10 @@ pub use queue::{Job, enqueue, enqueue_call, has_jobs};
 pub fn run_jobs(cx: &mut Cx<'_>) -> Result<()> {
     loop {
         queue::drain(cx)?;
+        crate::weak_ref::clear_kept_objects(cx);
+        if cx.scope(|cx, _| crate::weak_ref::enqueue_cleanup_jobs(cx))? {
+            continue;
+        }
         let Some(task) = deferred::take_due(cx) else { return Ok(()) };
         cx.scope(|cx, _| task(cx))?;
     }
