@@ -40,9 +40,8 @@ impl SetRecord<'_> {
         mut test: impl for<'i> FnMut(&mut Cx<'i>, Local<'i>) -> Result<bool>,
     ) -> Result<bool> {
         let keys = self.keys(cx)?;
-        let failure = crate::iterator::find_map(cx, keys, |cx, key| {
-            Ok((!test(cx, key)?).then_some(key))
-        })?;
+        let failure =
+            crate::iterator::find_map(cx, keys, |cx, key| Ok((!test(cx, key)?).then_some(key)))?;
         Ok(failure.is_none())
     }
 }

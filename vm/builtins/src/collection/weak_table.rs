@@ -41,7 +41,9 @@ fn is_unused(segment: Segment<'_>, slot: usize) -> bool {
 
 /// The slots of the entries, and their keys.
 fn entries(segment: Segment<'_>) -> impl Iterator<Item = (usize, Raw<'_>)> {
-    (0..segment.slot_count()).step_by(2).filter_map(move |slot| Some((slot, key_at(segment, slot)?)))
+    (0..segment.slot_count())
+        .step_by(2)
+        .filter_map(move |slot| Some((slot, key_at(segment, slot)?)))
 }
 
 fn stored_hash(key: Raw<'_>) -> u32 {
@@ -52,7 +54,8 @@ fn stored_hash(key: Raw<'_>) -> u32 {
 fn find<'h>(root: Raw<'h>, key: Raw<'_>) -> Option<(Segment<'h>, usize)> {
     let hash = key::identity_hash(key).filter(|_| !root.is_undefined())?;
     let segment: Segment<'h> = directory::segment(root, hash);
-    let slot = probe(segment, hash).find(|&slot| segment.at(slot) == key || is_unused(segment, slot))?;
+    let slot =
+        probe(segment, hash).find(|&slot| segment.at(slot) == key || is_unused(segment, slot))?;
     (segment.at(slot) == key).then_some((segment, slot))
 }
 
@@ -117,7 +120,11 @@ fn capacity_for(entries: usize) -> usize {
     entries * 7 / 4 + 4
 }
 
-fn new_segment<'s>(cx: &mut Cx<'s>, entries: usize, depth: u8) -> Result<Local<'s, EphemeronTable>> {
+fn new_segment<'s>(
+    cx: &mut Cx<'s>,
+    entries: usize,
+    depth: u8,
+) -> Result<Local<'s, EphemeronTable>> {
     let segment = cx.allocate_array::<EphemeronTable>(capacity_for(entries))?;
     segment.set_depth(depth);
     segment.set_counted_at(cx.heap().full_collections() as u16);

@@ -24,7 +24,8 @@ fn clock(time: i64) -> String {
 /// `2026-01-31T09:05:00.000Z`
 pub(super) fn iso(time: i64) -> String {
     let [year, month, day, hour, minute, second, ms] = calendar::fields(time);
-    let year = if (0..=9999).contains(&year) { format!("{year:04}") } else { format!("{year:+07}") };
+    let year =
+        if (0..=9999).contains(&year) { format!("{year:04}") } else { format!("{year:+07}") };
     format!("{year}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{ms:03}Z", month + 1)
 }
 

@@ -55,13 +55,23 @@ pub static DATE_PROTOTYPE: Template = Template::object(
         Property::method("getUTCSeconds", 0, get::<SECOND, UTC>),
         Property::method("setUTCSeconds", 2, set::<SECOND, UTC>),
         Property::method("valueOf", 0, get_time),
-        Property::method("getYear", 0, |cx, args| read(cx, args, LOCAL, |time| fields(time)[YEAR] - 1900)),
+        Property::method("getYear", 0, |cx, args| {
+            read(cx, args, LOCAL, |time| fields(time)[YEAR] - 1900)
+        }),
         Property::method("setYear", 1, set_year),
         Property::method("toJSON", 1, to_json),
-        Property::method("toLocaleString", 0, |cx, args| local_text(cx, args, format::locale_date_and_time)),
-        Property::method("toLocaleDateString", 0, |cx, args| local_text(cx, args, format::locale_date)),
-        Property::method("toLocaleTimeString", 0, |cx, args| local_text(cx, args, format::locale_time)),
-        Property::method("", 1, to_primitive).at(WellKnown::ToPrimitive).with(Attributes::CONFIGURABLE),
+        Property::method("toLocaleString", 0, |cx, args| {
+            local_text(cx, args, format::locale_date_and_time)
+        }),
+        Property::method("toLocaleDateString", 0, |cx, args| {
+            local_text(cx, args, format::locale_date)
+        }),
+        Property::method("toLocaleTimeString", 0, |cx, args| {
+            local_text(cx, args, format::locale_time)
+        }),
+        Property::method("", 1, to_primitive)
+            .at(WellKnown::ToPrimitive)
+            .with(Attributes::CONFIGURABLE),
     ],
 );
 
@@ -174,7 +184,7 @@ fn to_iso_string<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 
 fn to_json<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let object = cx.to_object(args.this())?;
-    match cx.to_primitive(object.upcast(), PreferredType::Number)?.as_number() {
+    match cx.to_primitive(object.as_value(), PreferredType::Number)?.as_number() {
         Some(time) if !time.is_finite() => Ok(cx.null()),
         _ => cx.invoke(object, "toISOString", &[]),
     }

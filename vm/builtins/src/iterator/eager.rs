@@ -67,13 +67,12 @@ fn to_array<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 
 fn includes<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let [wanted, skipped] = args.take();
-    let (iterated, mut to_skip) = begin(cx, args, "Iterator.prototype.includes", |cx| {
-        match skipped.as_number() {
+    let (iterated, mut to_skip) =
+        begin(cx, args, "Iterator.prototype.includes", |cx| match skipped.as_number() {
             Some(number) if number.trunc() == number => require_count(cx, number),
             None if skipped.is_undefined() => Ok(0.0),
             _ => Err(cx.type_error(format_args!("{} is not an integer", skipped.quoted()))),
-        }
-    })?;
+        })?;
     let found = find_map(cx, iterated, |cx, value| {
         to_skip -= 1.0;
         Ok((to_skip < 0.0 && cx.same_value_zero(value, wanted)?).then_some(value))

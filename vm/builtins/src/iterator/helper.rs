@@ -97,7 +97,11 @@ pub(super) fn close_inner(cx: &mut Cx<'_>, helper: Helper<'_>) -> Result<()> {
 /// GeneratorValidate
 fn validate<'s>(cx: &mut Cx<'_>, this: Local<'s>, method: &str) -> Result<Helper<'s>> {
     let helper: Helper<'s> = receiver(cx, this, method)?;
-    if helper.is_running() { Err(cx.type_error("Generator is already running")) } else { Ok(helper) }
+    if helper.is_running() {
+        Err(cx.type_error("Generator is already running"))
+    } else {
+        Ok(helper)
+    }
 }
 
 fn finish(helper: Helper<'_>) {

@@ -81,13 +81,12 @@ fn with_buffer<'s>(
     operation: impl FnOnce(&mut Cx<'s>) -> Result<Operation>,
 ) -> Result<Local<'s>> {
     let given = args.get(0);
-    let (iterated, (size, operation)) = begin(cx, args, method, |cx| {
-        match given.as_number().filter(|size| size.fract() == 0.0) {
+    let (iterated, (size, operation)) =
+        begin(cx, args, method, |cx| match given.as_number().filter(|size| size.fract() == 0.0) {
             Some(size) if (1.0..=u32::MAX.into()).contains(&size) => Ok((size, operation(cx)?)),
             Some(_) => Err(cx.range_error(format_args!("{given} is an invalid size"))),
             None => Err(cx.type_error(format_args!("{} is not an integer", given.quoted()))),
-        }
-    })?;
+        })?;
     let buffer = cx.new_list()?;
     create(cx, operation, iterated, buffer.upcast(), size)
 }
@@ -189,5 +188,9 @@ pub(super) fn windows<'s>(cx: &mut Cx<'s>, helper: Helper<'_>) -> Result<Turn<'s
 }
 
 fn end_with<'s>(cx: &mut Cx<'s>, rest: Local<'_, List>) -> Result<Turn<'s>> {
-    Ok(if rest.is_empty() { Turn::Done } else { Turn::YieldLast(cx.array_from_list(rest)?.upcast()) })
+    Ok(if rest.is_empty() {
+        Turn::Done
+    } else {
+        Turn::YieldLast(cx.array_from_list(rest)?.upcast())
+    })
 }

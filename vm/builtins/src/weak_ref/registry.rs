@@ -151,14 +151,20 @@ fn set_newest_with_token(
 ) -> Result<()> {
     let table = registry.cells_by_token(cx);
     match cell {
-        Some(cell) => registry.set_cells_by_token(weak_table::insert(cx, table, token, cell.upcast())?),
+        Some(cell) => {
+            registry.set_cells_by_token(weak_table::insert(cx, table, token, cell.upcast())?)
+        }
         None => _ = weak_table::remove(cx.raw(table), cx.raw(token)),
     }
     Ok(())
 }
 
 /// Takes a cell out of the registry's list, and out of the chain of those with its token.
-fn remove(cx: &mut Cx<'_>, registry: Registry<'_>, cell: Local<'_, FinalizationCell>) -> Result<()> {
+fn remove(
+    cx: &mut Cx<'_>,
+    registry: Registry<'_>,
+    cell: Local<'_, FinalizationCell>,
+) -> Result<()> {
     let (newer, older) = (cell.newer_with_token(cx), cell.older_with_token(cx));
     match (newer, older) {
         (Some(newer), Some(older)) => {

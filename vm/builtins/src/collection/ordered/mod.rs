@@ -58,7 +58,11 @@ impl<'h> Contents<'h> {
     #[inline(always)]
     fn of<C: Collection>(collection: Raw<'h, C>) -> Self {
         let table = C::table(collection);
-        table.cast().map(Self::Large).or_else(|| table.cast().map(Self::Small)).unwrap_or(Self::Empty)
+        table
+            .cast()
+            .map(Self::Large)
+            .or_else(|| table.cast().map(Self::Small))
+            .unwrap_or(Self::Empty)
     }
 
     #[inline(always)]

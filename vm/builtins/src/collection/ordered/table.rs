@@ -125,8 +125,9 @@ pub(super) fn remove(cx: &mut Cx<'_>, table: Local<'_, HashTable>, key: Local<'_
 
     let chunk = entry.chunk;
     // A queue empties its oldest chunk from the front, and will soon be done with it.
-    let is_draining =
-        chunk.live() != 0 && chunk.first_live() + chunk.live() == chunk.used() && chunk == chunk_at(raw, 0);
+    let is_draining = chunk.live() != 0
+        && chunk.first_live() + chunk.live() == chunk.used()
+        && chunk == chunk_at(raw, 0);
     if chunk.live() * 2 < chunk.used() && !(is_draining && raw.size() as usize > MAX_CAPACITY) {
         let rank = rank_of(raw, chunk::end_serial(chunk) - 1);
         shed_holes(cx, table, rank)?;

@@ -100,7 +100,8 @@ impl Parser {
             scanner.skip('-');
         } else if matches!(&prefix, b"am\0" | b"pm\0") && self.time_parts != 0 {
             self.is_afternoon = Some(prefix[0] == b'p');
-        } else if let Some(hours) = hours_of_zone(prefix).filter(|_| self.has_number && !is_longer) {
+        } else if let Some(hours) = hours_of_zone(prefix).filter(|_| self.has_number && !is_longer)
+        {
             self.offset = Some(hours * 60);
         } else if self.has_number || matches!(scanner.peek(), Token::Number(_)) {
             return None;
