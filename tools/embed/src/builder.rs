@@ -1,0 +1,137 @@
+//! The settings with which an isolate is made.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use caroni_runtime::{Options, StartError};
+
+use crate::{Error, GcEvent, Isolate};
+
+const MB: usize = 1 << 20;
+const OLD_SPACE_MB: RangeInclusive<usize> = 2..=28 << 10;
+const SEMI_SPACE_MB: RangeInclusive<usize> = 1..=512;
+const MAX_GC_THREADS: usize = 256;
+const MAX_PAUSE_TARGET: Duration = Duration::from_secs(60);
+
+type GcListener = Box<dyn FnMut(&GcEvent) + Send>;
+
+/// Makes an [`Isolate`]. Sizes are in bytes, and [`build`](Self::build) refuses senseless ones.
+#[derive(Default)]
+#[must_use]
+pub struct IsolateBuilder {
+    options: Options,
+    jitless: bool,
+    gc_listeners: Vec<GcListener>,
+}
+
+impl IsolateBuilder {
+    /// The limit on the old generation and the off-heap memory that scripts hold, from 2 MB to
+    /// 28 GB. The default is 4 GB or half the machine's memory, whichever is less.
+    pub fn max_old_space(mut self, bytes: usize) -> Self {
+        self.options.heap.max_old_space = bytes;
+        self
+    }
+
+    /// The most that each half of the young generation may grow to, from 1 MB to 512 MB. The heap
+    /// never commits more than three times this and the old space.
+    pub fn max_semi_space(mut self, bytes: usize) -> Self {
+        self.options.heap.max_semi_space = Some(bytes);
+        self
+    }
+
+    /// The least that each half of the young generation may shrink to, from 1 MB to 512 MB.
+    pub fn min_semi_space(mut self, bytes: usize) -> Self {
+        self.options.heap.min_semi_space = Some(bytes);
+        self
+    }
+
+    /// How many threads may help the isolate's own to collect. The default follows the number of
+    /// cores.
+    pub fn gc_threads(mut self, helpers: usize) -> Self {
+        self.options.heap.helper_threads = Some(helpers);
+        self
+    }
+
+    /// The pause that the collector aims at. The default is 2 ms.
+    pub fn gc_pause_target(mut self, pause: Duration) -> Self {
+        self.options.heap.pause_target = pause;
+        self
+    }
+
+    /// Calls `listener` after every pause of the collector, as well as any added before.
+    pub fn on_gc(mut self, listener: impl FnMut(&GcEvent) + Send + 'static) -> Self {
+        self.gc_listeners.push(Box::new(listener));
+        self
+    }
+
+    /// Interprets everything, as an engine without the `jit` feature does.
+    pub fn jitless(mut self, jitless: bool) -> Self {
+        self.jitless = jitless;
+        self
+    }
+
+    /// The engine's own options, among them those for testing it.
+    #[doc(hidden)]
+    pub fn engine_options(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
+    /// Makes the isolate.
+    pub fn build(mut self) -> Result<Isolate, Error> {
+        self.check().map_err(Error::InvalidOption)?;
+        if !self.jitless {
+            self.options.compiler = compiler();
+        }
+        let limit = self.options.heap.max_old_space;
+        let engine = caroni_runtime::Isolate::new(&caroni_builtins::LIBRARY, self.options)
+            .map_err(|error| match error {
+                StartError::AddressSpace(error) => Error::AddressSpace(error),
+                StartError::HeapTooSmall => Error::HeapLimit { limit },
+            })?;
+        let mut listeners = self.gc_listeners;
+        if !listeners.is_empty() {
+            engine.heap().set_event_listener(Box::new(move |event| {
+                listeners.iter_mut().for_each(|listener| listener(event));
+            }));
+        }
+        Ok(Isolate { engine })
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let heap = &self.options.heap;
+        check_size("the old space's limit", Some(heap.max_old_space), OLD_SPACE_MB)?;
+        check_size("the largest semi-space", heap.max_semi_space, SEMI_SPACE_MB)?;
+        check_size("the smallest semi-space", heap.min_semi_space, SEMI_SPACE_MB)?;
+        if heap.min_semi_space.zip(heap.max_semi_space).is_some_and(|(min, max)| min > max) {
+            return Err("the smallest semi-space must not exceed the largest".into());
+        }
+        if heap.helper_threads.is_some_and(|threads| threads > MAX_GC_THREADS) {
+            return Err(format!("the collector can use at most {MAX_GC_THREADS} threads"));
+        }
+        if heap.pause_target.is_zero() || heap.pause_target > MAX_PAUSE_TARGET {
+            return Err(format!(
+                "the pause target must be above 0 and at most {MAX_PAUSE_TARGET:?}"
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The compiler of an isolate that is not jitless.
+fn compiler() -> Option<Box<dyn caroni_runtime::Compiler>> {
+    None
+}
+
+fn check_size(
+    what: &str,
+    bytes: Option<usize>,
+    megabytes: RangeInclusive<usize>,
+) -> Result<(), String> {
+    let (least, most) = megabytes.into_inner();
+    match bytes {
+        Some(bytes) if !(least * MB..=most * MB).contains(&bytes) => {
+            Err(format!("{what} must be from {least} to {most} MB"))
+        }
+        _ => Ok(()),
+    }
+}

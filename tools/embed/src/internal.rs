@@ -1,0 +1,28 @@
+//! The door through which Caroni's own tools reach the engine. It can change in any release.
+
+use caroni_runtime::{Cx, Local, Result, SourceGoal, Termination, Undefined};
+
+use crate::{Error, Isolate, Site};
+
+/// Runs `body` in a handle scope of the isolate.
+pub fn enter<R>(isolate: &mut Isolate, body: impl FnOnce(&mut Cx<'_>) -> R) -> R {
+    isolate.engine.enter(body)
+}
+
+/// Runs a script in the global scope, and no jobs.
+pub fn evaluate<'s>(cx: &mut Cx<'s>, name: &str, source: &str) -> Result<Local<'s>> {
+    let (source, name) = (cx.new_string(source)?, cx.new_string(name)?);
+    let script = cx.new_script(source.upcast(), name.upcast())?;
+    let function = cx.compile(script, SourceGoal::Script)?;
+    cx.call(function, Undefined, &[])
+}
+
+/// The site of the latest exception.
+pub fn exception_site(cx: &Cx<'_>, exception: Local<'_>) -> Option<Site> {
+    Site::of_exception(cx, exception)
+}
+
+/// The error that stands for a termination.
+pub fn termination_error(cx: &Cx<'_>, termination: Option<Termination>) -> Error {
+    Error::of_termination(cx, termination)
+}

@@ -1,0 +1,61 @@
+//! What the host adds to the global object.
+
+use std::time::Instant;
+
+use caroni_builtins::jobs;
+use caroni_builtins::object::OBJECT_PROTOTYPE;
+use caroni_heap::{Cause, Collection};
+use caroni_runtime::*;
+
+use crate::{console, modules, process};
+
+static GLOBALS: &[Property] = &[
+    Property::new("global", Recipe::Computed(|cx| Ok(cx.global_object().upcast()))),
+    Property::object("console", &console::CONSOLE),
+    Property::object("process", &process::PROCESS),
+    Property::object("performance", &PERFORMANCE),
+    modules::export("queueMicrotask", 1, queue_microtask),
+];
+
+static GC: &[Property] = &[Property::method("gc", 0, gc)];
+
+static PERFORMANCE: Template = Template::object(
+    &OBJECT_PROTOTYPE,
+    &[Property::method("now", 0, |cx, _| {
+        Ok(cx.value(cx.state::<TimeOrigin>().0.elapsed().as_nanos() as f64 / 1e6))
+    })],
+);
+
+struct TimeOrigin(Instant);
+
+impl Default for TimeOrigin {
+    fn default() -> Self {
+        Self(Instant::now())
+    }
+}
+
+pub(crate) fn install(cx: &mut Cx<'_>, expose_gc: bool) -> Result<()> {
+    cx.state::<TimeOrigin>();
+    cx.install(cx.global_object(), GLOBALS)?;
+    cx.install(cx.global_object(), if expose_gc { GC } else { &[] })
+}
+
+fn queue_microtask<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
+    if !args.get(0).is_callable() {
+        return Err(modules::invalid_argument(cx, "callback", "of type function", args.get(0)));
+    }
+    jobs::enqueue_call(cx, args.get(0)).map(|()| cx.undefined())
+}
+
+/// `gc()` collects everything; `gc(true)` and `gc({ type: 'minor' })` the young generation.
+fn gc<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
+    let is_minor = match args.get(0).cast::<JsObject>() {
+        Some(options) => {
+            let kind = cx.get(options, "type")?;
+            cx.to_flat_string(kind)?.chars(cx) == "minor"
+        }
+        None => args.get(0).to_boolean(),
+    };
+    cx.collect(if is_minor { Collection::Scavenge } else { Collection::Full }, Cause::Requested);
+    Ok(cx.undefined())
+}

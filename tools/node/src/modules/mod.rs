@@ -1,0 +1,73 @@
+//! The `node:` modules, and the checks of arguments that they share.
+
+mod fs;
+mod vm;
+
+use caroni_runtime::*;
+
+use crate::{console, process};
+
+/// Longer than any path.
+const MAX_SHORT_STRING: u32 = 1 << 16;
+
+/// The module with this name, which has no `node:` prefix.
+pub(crate) fn find(name: &str) -> Option<&'static Template> {
+    Some(match name {
+        "console" => &console::CONSOLE,
+        "fs" => &fs::FS,
+        "process" => &process::PROCESS,
+        "vm" => &vm::VM,
+        _ => return None,
+    })
+}
+
+/// A function of a module. Unlike the standard library's, it is enumerable.
+pub(crate) const fn export(name: &'static str, length: u32, call: Builtin) -> Property {
+    Property::method(name, length, call).with(Attributes::DEFAULT)
+}
+
+/// Throws an error that has these properties, of which Node's always have `code`.
+pub(crate) fn throw_with(
+    cx: &mut Cx<'_>,
+    error_type: ErrorType,
+    message: &str,
+    details: &[(&str, &str)],
+) -> Throw {
+    let error = cx.escape(|cx, _| {
+        let error = cx.new_error(error_type, message)?;
+        for &(key, text) in details {
+            let text = cx.new_string(text)?;
+            cx.define(error, key, text, Attributes::DEFAULT)?;
+        }
+        Ok(error)
+    });
+    error.map_or_else(|throw| throw, |error| cx.throw(error))
+}
+
+pub(crate) fn invalid_argument(
+    cx: &mut Cx<'_>,
+    name: &str,
+    expected: &str,
+    value: Local<'_>,
+) -> Throw {
+    let received = value.quoted();
+    let message = format!("The \"{name}\" argument must be {expected}. Received {received}");
+    throw_with(cx, ErrorType::Type, &message, &[("code", "ERR_INVALID_ARG_TYPE")])
+}
+
+fn string<'a>(cx: &mut Cx<'_>, name: &str, value: Local<'a>) -> Result<Local<'a, JsString>> {
+    value.cast().ok_or_else(|| invalid_argument(cx, name, "of type string", value))
+}
+
+/// A path or a name.
+pub(crate) fn short_string(cx: &mut Cx<'_>, name: &str, value: Local<'_>) -> Result<String> {
+    match string(cx, name, value)? {
+        text if text.len() <= MAX_SHORT_STRING => Ok(text.to_rust_string()),
+        _ => Err(invalid_argument(cx, name, "shorter", value)),
+    }
+}
+
+/// An option that may be given by itself, or under `key` in an object.
+fn option<'s>(cx: &mut Cx<'s>, options: Local<'s>, key: &str) -> Result<Local<'s>> {
+    options.cast::<JsObject>().map_or(Ok(options), |options| cx.get(options, key))
+}
