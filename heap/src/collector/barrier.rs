@@ -10,6 +10,9 @@ use super::Collector;
 use crate::mark::Marker;
 use crate::memory::Offset;
 
+/// An overfull remembered set asks for a safepoint once for this many entries.
+const WAKE_INTERVAL: usize = 256;
+
 impl Collector {
     /// `word` is a slot of `host`, or its header if `target` has become its storage.
     #[inline]
@@ -65,9 +68,9 @@ impl Collector {
 
     #[inline]
     fn remember(&mut self, word: Offset, is_header: bool) {
-        if self.remembered.insert(word, is_header)
-            && self.remembered.entries().len() == self.max_remembered
-        {
+        let grew = self.remembered.insert(word, is_header);
+        let count = self.remembered.entries().len();
+        if grew && count >= self.max_remembered && count.is_multiple_of(WAKE_INTERVAL) {
             self.shared.wake();
         }
     }

@@ -107,7 +107,7 @@ impl Collector {
         let old =
             OldGeneration::new(reservation, Limits::promotion(limits.max_semispace), config.stress);
         fast.describe(old.memory());
-        let semispace = if config.stress { MIN_SEMISPACE } else { limits.min_semispace };
+        let semispace = if config.stress { MIN_SEMISPACE } else { limits.first_semispace() };
         let nursery = Nursery::new(&old, fast, semispace, config.stress);
         // Stress mode is for finding faults, which is easier when they repeat.
         let helpers = config.helper_threads.unwrap_or_else(|| match config.stress {

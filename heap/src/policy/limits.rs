@@ -5,6 +5,7 @@ use crate::memory::{PAGE_SIZE, Reservation};
 use crate::os::HUGE_PAGE_SIZE;
 use crate::young::MIN_SEMISPACE;
 
+const FIRST_SEMISPACE: usize = 512 << 10;
 const DEFAULT_MAX_SEMISPACE: usize = 16 << 20;
 const LARGEST_SEMISPACE: usize = 512 << 20;
 /// Leaves room in the largest reservation for the young generation and the promotion reserve.
@@ -30,13 +31,18 @@ impl Limits {
             .unwrap_or(default.max(config.min_semi_space.unwrap_or(0)))
             .clamp(2 * MIN_SEMISPACE, LARGEST_SEMISPACE)
             .next_multiple_of(PAGE_SIZE);
-        let min_semispace = config.min_semi_space.unwrap_or(2 * MIN_SEMISPACE);
+        let min_semispace = config.min_semi_space.unwrap_or(MIN_SEMISPACE);
         Self {
             old,
             highest_old: (2 * old).min(LARGEST_LIMIT),
             min_semispace: min_semispace.clamp(MIN_SEMISPACE, max_semispace),
             max_semispace,
         }
+    }
+
+    /// The size that a semispace starts with.
+    pub(crate) fn first_semispace(self) -> usize {
+        (self.max_semispace / 2).min(FIRST_SEMISPACE).max(self.min_semispace)
     }
 
     /// The bound on all committed and charged memory.

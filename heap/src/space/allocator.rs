@@ -4,12 +4,8 @@ use std::mem;
 use std::ops::Range;
 
 use super::OldGeneration;
-use super::free_list::{Holes, MIN_SINGLE_WORDS};
+use super::free_list::{CLASSES, Holes, MAX_SMALL_WORDS, MIN_SINGLE_WORDS, class_of};
 use crate::memory::{Ceiling, Kind, Memory, Offset};
-
-/// A larger object that misses the current hole goes to the overflow buffer, as in Immix, so that it
-/// does not use up small holes in search of a fit.
-const MAX_SMALL_WORDS: u32 = 16;
 
 /// A range to bump through.
 #[derive(Default)]
@@ -24,25 +20,44 @@ impl Buffer {
             start
         })
     }
+
+    /// Starts on `hole`.
+    #[inline]
+    fn open(&mut self, old: &OldGeneration, hole: Range<Offset>) {
+        if old.allocates_black() {
+            old.memory().marks.set(hole.clone());
+        }
+        self.0 = hole;
+    }
+
+    /// Makes a hole of what is left.
+    #[inline]
+    fn close(&mut self, old: &OldGeneration, kind: Kind) {
+        let rest = mem::take(&mut self.0);
+        old.memory().fill(rest.clone());
+        if old.allocates_black() {
+            old.memory().marks.clear(rest.clone());
+        }
+        if rest.end - rest.start >= MIN_SINGLE_WORDS {
+            old.return_holes(kind, Holes::single(rest));
+        }
+    }
 }
 
 /// Allocates in one space. It must be retired whenever black allocation starts or stops.
 pub(crate) struct Allocator {
     kind: Kind,
     current: Buffer,
+    /// For a larger object that misses the current hole, so that small ones can fill that (as in Immix).
     overflow: Buffer,
-    /// The small holes to go through next.
-    chain: Holes,
+    /// The small holes to go through next, by class.
+    chains: [Holes; CLASSES],
 }
 
 impl Allocator {
     pub(crate) fn new(kind: Kind) -> Self {
-        Self {
-            kind,
-            current: Buffer::default(),
-            overflow: Buffer::default(),
-            chain: Holes::default(),
-        }
+        let (current, overflow, chains) = Default::default();
+        Self { kind, current, overflow, chains }
     }
 
     /// Room for `size` words, with any contents.
@@ -64,76 +79,52 @@ impl Allocator {
 
     #[inline(never)]
     fn refill(&mut self, old: &OldGeneration, size: u32, ceiling: Ceiling) -> Option<Offset> {
-        let memory = old.memory();
         if size > MAX_SMALL_WORDS {
             return self.overflow.bump(size).or_else(|| {
-                self.give_back(old, |this| &mut this.overflow);
-                let hole = old.take_holes(self.kind, Some(size), ceiling)?;
-                self.overflow = open(old, hole.first..hole.first + hole.words);
+                self.overflow.close(old, self.kind);
+                let hole = old.take_holes(self.kind, size, ceiling)?;
+                self.overflow.open(old, hole.first..hole.first + hole.words);
                 self.overflow.bump(size)
             });
         }
-        self.give_back(old, |this| &mut this.current);
-        loop {
-            let hole = match self.next_in_chain(memory) {
-                Some(hole) => hole,
-                None => match old.take_holes(self.kind, None, ceiling) {
-                    Some(chain) if chain.is_chain => {
-                        self.chain = chain;
-                        continue;
-                    }
-                    Some(hole) => hole.first..hole.first + hole.words,
-                    None => return self.overflow.bump(size),
-                },
-            };
-            if hole.end - hole.start >= size {
-                self.current = open(old, hole);
-                return self.current.bump(size);
-            }
-        }
-    }
-
-    fn next_in_chain(&mut self, memory: Memory<'_>) -> Option<Range<Offset>> {
-        (self.chain.words != 0).then(|| {
-            let hole = memory.filler(self.chain.first);
-            self.chain.first = memory.load(hole.start + 1) as Offset;
-            self.chain.words -= hole.end - hole.start;
-            memory.prefetch(self.chain.first);
-            hole
-        })
+        self.current.close(old, self.kind);
+        let hole = match self.chains[class_of(size)..].iter_mut().rfind(|chain| chain.words != 0) {
+            Some(chain) => unlink(old.memory(), chain),
+            None => match old.take_holes(self.kind, size, ceiling) {
+                Some(chain @ Holes { class: Some(class), .. }) => {
+                    self.chains[usize::from(class)] = chain;
+                    unlink(old.memory(), &mut self.chains[usize::from(class)])
+                }
+                Some(hole) => hole.first..hole.first + hole.words,
+                None => return self.overflow.bump(size),
+            },
+        };
+        self.current.open(old, hole);
+        self.current.bump(size)
     }
 
     /// Gives back all that is held, which leaves the pages fit to walk.
     pub(crate) fn retire(&mut self, old: &OldGeneration) {
-        self.give_back(old, |this| &mut this.current);
-        self.give_back(old, |this| &mut this.overflow);
-        if self.chain.words != 0 {
-            old.return_holes(self.kind, mem::take(&mut self.chain));
+        self.current.close(old, self.kind);
+        self.overflow.close(old, self.kind);
+        for chain in self.chains.iter_mut().filter(|chain| chain.words != 0) {
+            old.return_holes(self.kind, mem::take(chain));
         }
     }
 
     /// How many words are held but not allocated.
     pub(crate) fn unused(&self) -> u32 {
-        (self.current.0.len() + self.overflow.0.len()) as u32 + self.chain.words
-    }
-
-    fn give_back(&mut self, old: &OldGeneration, buffer: impl FnOnce(&mut Self) -> &mut Buffer) {
-        let Buffer(rest) = mem::take(buffer(self));
-        let memory = old.memory();
-        memory.fill(rest.clone());
-        if old.allocates_black() {
-            memory.marks.clear(rest.clone());
-        }
-        let words = rest.end - rest.start;
-        if words >= MIN_SINGLE_WORDS {
-            old.return_holes(self.kind, Holes { first: rest.start, words, is_chain: false });
-        }
+        let chained: u32 = self.chains.iter().map(|chain| chain.words).sum();
+        (self.current.0.len() + self.overflow.0.len()) as u32 + chained
     }
 }
 
-fn open(old: &OldGeneration, hole: Range<Offset>) -> Buffer {
-    if old.allocates_black() {
-        old.memory().marks.set(hole.clone());
-    }
-    Buffer(hole)
+/// Takes the first hole of a chain that has one.
+#[inline]
+fn unlink(memory: Memory<'_>, chain: &mut Holes) -> Range<Offset> {
+    let hole = memory.filler(chain.first);
+    chain.first = memory.load(hole.start + 1) as Offset;
+    chain.words -= hole.end - hole.start;
+    memory.prefetch(chain.first);
+    hole
 }

@@ -89,24 +89,19 @@ impl OldGeneration {
         Some(object)
     }
 
-    /// A single hole of at least `fit` words or, without `fit`, any holes.
-    pub(super) fn take_holes(
-        &self,
-        kind: Kind,
-        fit: Option<u32>,
-        ceiling: Ceiling,
-    ) -> Option<Holes> {
+    /// Holes that each fit `size` words.
+    pub(super) fn take_holes(&self, kind: Kind, size: u32, ceiling: Ceiling) -> Option<Holes> {
         let (memory, list) = (self.memory(), &self.free_lists[kind]);
         let mut sweeps = 0..LAZY_SWEEP_PAGES;
         let holes = loop {
-            match fit.map_or_else(|| list.take_any(), |words| list.take_fitting(words)) {
+            match list.take(size) {
                 // References to a new object on a candidate would go unrecorded.
                 Some(holes) if memory.page_of(holes.first).candidate().is_some() => {}
                 Some(holes) => break holes,
                 None if sweeps.next().is_some() && self.sweep_next(kind) => {}
                 None => {
                     let page = self.pages.acquire(&self.reservation, kind, ceiling)?;
-                    break Holes { first: page.start(), words: PAGE_WORDS, is_chain: false };
+                    break Holes::single(page.range());
                 }
             }
         };

@@ -4,7 +4,7 @@
 //! not matter, and an empty or a full page is swept without being touched.
 
 use super::OldGeneration;
-use super::free_list::{Holes, MIN_HOLE_WORDS, MIN_SINGLE_WORDS};
+use super::free_list::{CLASSES, Holes, MIN_HOLE_WORDS, MIN_SINGLE_WORDS, class_of};
 use crate::memory::{Kind, PageId, PerKind};
 use crate::protocol::tickets::Tickets;
 use crate::published::Published;
@@ -76,8 +76,8 @@ impl OldGeneration {
             return marks.clear(range);
         }
 
-        let mut found = Vec::new();
-        let mut chain = Holes { is_chain: true, ..Holes::default() };
+        let mut singles = Vec::new();
+        let mut chains = [Holes::default(); CLASSES];
         let (mut live, mut end) = (0, range.start);
         while end < range.end {
             let first = marks.find(false, end..range.end);
@@ -87,15 +87,17 @@ impl OldGeneration {
             match end - first {
                 ..MIN_HOLE_WORDS => {}
                 words @ ..MIN_SINGLE_WORDS => {
-                    memory.store(first + 1, chain.first.into());
-                    chain = Holes { first, words: chain.words + words, is_chain: true };
+                    let class = class_of(words);
+                    let rest = chains[class];
+                    memory.store(first + 1, rest.first.into());
+                    chains[class] =
+                        Holes { first, words: rest.words + words, class: Some(class as u8) };
                 }
-                words => found.push(Holes { first, words, is_chain: false }),
+                _ => singles.push(Holes::single(first..end)),
             }
         }
-        found.extend((chain.words != 0).then_some(chain));
         marks.clear(range);
         page.set_occupied(live);
-        self.free_lists[kind].add(found);
+        self.free_lists[kind].add(singles.into_iter().chain(chains));
     }
 }

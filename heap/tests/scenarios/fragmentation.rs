@@ -40,3 +40,21 @@ fn holes_between_pinned_objects_are_reused() {
     let pinned = vm.heap.statistics().pinned;
     assert!(pinned.committed < 3 * pinned.used, "{pinned:?}");
 }
+
+#[test]
+fn holes_that_are_too_small_are_left_for_objects_that_fit() {
+    const COUNT: usize = 50_000;
+    let vm = Vm::new();
+    let kept = vm.root(vm.make(vm.array, COUNT));
+    for number in 0..2 * COUNT {
+        let object = vm.new_in(Space::Pinned, vm.array, 2);
+        vm.store(vm.get(kept), number / 2, object);
+    }
+    vm.collect(Collection::Full);
+
+    let before = vm.heap.statistics().pinned;
+    vm.new_in(Space::Pinned, vm.array, 3);
+    assert_eq!(vm.heap.statistics().pinned.used, before.used + 32);
+    (0..COUNT).for_each(|_| _ = vm.new_in(Space::Pinned, vm.array, 2));
+    assert_eq!(vm.heap.statistics().pinned.committed, before.committed);
+}
