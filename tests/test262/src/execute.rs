@@ -4,10 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use caroni_builtins::LIBRARY;
+use caroni_builtins::module::{self, Request};
+use caroni_builtins::{LIBRARY, promise};
 use caroni_runtime::*;
 
 use crate::metadata::{Metadata, Mode, Phase};
+use crate::modules::FileLoader;
 use crate::settings::Settings;
 use crate::{host, worker};
 
@@ -72,24 +74,37 @@ impl Run<'_> {
     fn evaluate(&mut self, cx: &mut Cx<'_>) -> Result<()> {
         let deadline = Instant::now() + self.settings.timeout;
         host::install(cx)?;
+        module::set_loader(cx, FileLoader);
         for name in self.metadata.harness() {
             let source = fs::read_to_string(self.settings.suite.join("harness").join(name))
                 .map_err(|error| cx.type_error(format_args!("cannot read {name}: {error}")))?;
             host::run_script(cx, &source, name)?;
         }
+        let run_loop = |cx: &mut Cx<'_>| {
+            let is_async = self.metadata.has_flag("async");
+            host::run_loop(cx, deadline, |cx| !is_async || host::async_outcome(cx).is_some())
+        };
+        let path = &*self.path.to_string_lossy();
         self.phase = Some(Phase::Parse);
-        let prologue = if self.mode == Mode::Strict { "\"use strict\";\n" } else { "" };
-        let source = format!("{prologue}{}", self.source);
-        let script = host::new_script(cx, &source, &self.path.to_string_lossy())?;
         if self.mode == Mode::Module {
-            cx.compile_module(script)?;
-            return Err(cx.type_error("modules cannot be linked"));
+            let request = Request { referrer: "", specifier: path, module_type: None };
+            let module = module::fetch(cx, request)?;
+            self.phase = Some(Phase::Resolution);
+            module::link(cx, module)?;
+            self.phase = Some(Phase::Runtime);
+            let evaluation = module::evaluate(cx, module)?;
+            run_loop(cx)?;
+            return match promise::outcome_of(cx, evaluation) {
+                Some(outcome) => outcome.map(drop).map_err(|error| cx.rethrow(error)),
+                None => Err(cx.type_error("a top-level await never settled")),
+            };
         }
+        let prologue = if self.mode == Mode::Strict { "\"use strict\";\n" } else { "" };
+        let script = host::new_script(cx, &format!("{prologue}{}", self.source), path)?;
+        script.define_for_host(script.name(cx));
         let function = cx.compile(script, SourceGoal::Script)?;
         self.phase = Some(Phase::Runtime);
         cx.call(function, cx.global_object(), &[])?;
-        host::run_loop(cx, deadline, |cx| {
-            !self.metadata.has_flag("async") || host::async_outcome(cx).is_some()
-        })
+        run_loop(cx)
     }
 }

@@ -7,6 +7,7 @@ mod execute;
 mod expectations;
 mod host;
 mod metadata;
+mod modules;
 mod pool;
 mod settings;
 mod suite;

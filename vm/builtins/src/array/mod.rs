@@ -3,6 +3,7 @@
 pub(crate) mod array_like;
 mod constructor;
 mod copying;
+mod from_async;
 pub(crate) mod iterator;
 pub(crate) mod join;
 mod mutating;
@@ -26,6 +27,7 @@ pub static ARRAY: Template = Template::function(
         Property::prototype(&ARRAY_PROTOTYPE),
         Property::method("isArray", 1, constructor::is_array),
         Property::method("from", 1, constructor::from),
+        Property::method("fromAsync", 1, from_async::from_async),
         Property::method("of", 0, constructor::of),
         Property::species(),
     ],

@@ -38,6 +38,7 @@ macro_rules! raw_fields {
 raw_fields!(bool, u8, u16, u32, i32, u64, usize, f64);
 raw_fields!(Kind, ElementsKind, ShapeFlags, Tier, CoroutineState, caroni_bytecode::FunctionKind);
 raw_fields!(ElementType);
+raw_fields!(ModuleStatus, caroni_bytecode::ResumeMode);
 raw_fields!(Option<Entry>, Option<&'static Native>);
 
 /// The declared type of a slot: `T` if it is always set before it is read, `Option<T>` if it can be

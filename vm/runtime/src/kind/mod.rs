@@ -82,7 +82,13 @@ all_kinds! {
 
     PromiseReaction
     PromiseCapability
+    PromiseCombination
+    PromiseElement
+    AsyncGeneratorQueue
     AsyncGeneratorRequest
+    ArrayFromAsync
+    DisposableResource
+    Disposal
 
     Module
 
@@ -108,6 +114,8 @@ all_kinds! {
 
     JsCoroutine
     JsPromise
+    JsAsyncFromSyncIterator
+    JsDisposableStack
     JsModuleNamespace
 
     JsArrayBuffer

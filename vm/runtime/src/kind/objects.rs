@@ -171,9 +171,34 @@ kinds! {
 
 // Promises and modules.
 kinds! {
-    pub struct JsPromise: JsObject {}
+    pub struct JsPromise: JsObject {
+        raw { is_settled: bool, is_rejected: bool, is_handled: bool }
+        strong {
+            /// While it is pending: nothing, its only reaction, or a list of them.
+            reactions_or_result: Value,
+        }
+    }
 
-    pub struct JsModuleNamespace: JsObject {}
+    pub struct JsAsyncFromSyncIterator: JsObject {
+        strong { iterator: Value, next_method: Value }
+    }
+
+    /// A `DisposableStack` or an `AsyncDisposableStack`.
+    pub struct JsDisposableStack: JsObject {
+        raw { is_async: bool, is_disposed: bool }
+        strong { last_resource: Option<DisposableResource> }
+    }
+
+    /// Its exports are listed when they are first needed.
+    pub struct JsModuleNamespace: JsObject {
+        strong {
+            module: Module,
+            /// The keys of the exports, in order.
+            names: Option<List>,
+            /// Has the cell of each export as a property.
+            bindings: Option<JsObject>,
+        }
+    }
 }
 
 // Binary data.

@@ -150,14 +150,119 @@ kinds! {
 
 // Promises and coroutines.
 kinds! {
-    pub struct PromiseReaction {}
+    /// What a call of `then` leaves behind.
+    pub struct PromiseReaction {
+        strong {
+            on_fulfilled: Option<JsObject>,
+            on_rejected: Option<JsObject>,
+            promise_or_capability: Value,
+        }
+    }
 
-    pub struct PromiseCapability {}
+    pub struct PromiseCapability {
+        strong { promise: JsObject, resolve: Value, reject: Value }
+    }
 
-    pub struct AsyncGeneratorRequest {}
+    /// A call of `Promise.all`, `allSettled` or `any` that is waiting for its elements.
+    pub struct PromiseCombination {
+        raw { remaining: u32, collects_errors: bool }
+        strong { values: List, capability: PromiseCapability }
+    }
+
+    pub struct PromiseElement {
+        raw { index: u32 }
+        strong {
+            /// Cleared when the element has settled.
+            combination: Option<PromiseCombination>,
+        }
+    }
+
+    pub struct AsyncGeneratorQueue {
+        raw {
+            /// Requests are being served, so a new one has only to wait its turn.
+            is_draining: bool,
+            is_awaiting: bool,
+        }
+        strong { first: Option<AsyncGeneratorRequest>, last: Option<AsyncGeneratorRequest> }
+    }
+
+    pub struct AsyncGeneratorRequest {
+        raw { mode: caroni_bytecode::ResumeMode }
+        strong { value: Value, promise: JsPromise, next: Option<AsyncGeneratorRequest> }
+    }
+
+    /// A call of `Array.fromAsync` in progress.
+    pub struct ArrayFromAsync {
+        raw { index: u64, array_like_length: u64 }
+        strong {
+            promise: JsPromise,
+            array: JsObject,
+            /// An async iterator if there is a `next_method`, and otherwise an array-like object.
+            source: JsObject,
+            next_method: Option<Value>,
+            mapper: Value,
+            this_argument: Value,
+        }
+    }
+
+    pub struct DisposableResource {
+        raw {
+            /// The value is the method's argument, not its receiver.
+            is_adopted: bool,
+        }
+        strong { value: Value, method: Option<Value>, previous: Option<DisposableResource> }
+    }
+
+    /// The disposal of a stack, in progress.
+    pub struct Disposal {
+        raw { needs_await: bool, has_awaited: bool }
+        strong { remaining: Option<DisposableResource>, error: Option<Value>, promise: JsPromise }
+    }
+}
+
+/// How far a [`Module`] has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum ModuleStatus {
+    Unlinked,
+    Linking,
+    Linked,
+    Evaluating,
+    EvaluatingAsync,
+    Evaluated,
 }
 
 // Modules.
 kinds! {
-    pub struct Module {}
+    pub struct Module {
+        raw {
+            /// Its turn among the modules that wait to finish asynchronously, or 0 if it is not one.
+            async_order: u64,
+            pending_async_dependencies: u32,
+            /// Its place on the stack of the modules that are being evaluated.
+            stack_index: u32,
+            /// The lowest such place that it leads back to.
+            ancestor_index: u32,
+            status: ModuleStatus,
+        }
+        strong {
+            /// What the loader knows it by.
+            name: JsString,
+            /// Holds its imports and exports.
+            interface: Foreign,
+            /// The function of a source text, until linking turns it into the `coroutine`.
+            function: Option<JsFunction>,
+            coroutine: Option<JsCoroutine>,
+            /// What evaluates a synthetic module.
+            evaluation_steps: Option<JsObject>,
+            requested_modules: FixedArray,
+            cells: FixedArray,
+            namespace: Option<ValueCell>,
+            import_meta: Option<JsObject>,
+            evaluation_error: Option<Value>,
+            cycle_root: Option<Module>,
+            top_level_promise: Option<JsPromise>,
+            async_parents: Option<List>,
+        }
+    }
 }
