@@ -172,8 +172,6 @@ impl<'s> Cx<'s> {
         self.create_string_table()?;
         self.create_well_known_keys()?;
         self.create_megamorphic_caches()?;
-        let realm = self.new_realm()?;
-        self.isolate.roots.main_realm.set(realm);
-        Ok(())
+        self.new_realm().map(drop)
     }
 }

@@ -97,6 +97,9 @@ impl<'s> Cx<'s> {
 
     pub fn new_realm(&mut self) -> Result<Local<'s, Realm>> {
         let realm = self.allocate::<Realm>()?;
+        if self.isolate.roots.main_realm.try_get(self).is_none() {
+            self.isolate.roots.main_realm.set(realm);
+        }
         realm.set_intrinsics(self.new_table(32)?);
         realm.set_shapes(
             self.allocate_array::<FixedArray>(CLOSURE_SHAPES + FunctionKind::ALL.len())?,
