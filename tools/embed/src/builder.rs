@@ -119,7 +119,10 @@ impl IsolateBuilder {
 
 /// The compiler of an isolate that is not jitless.
 fn compiler() -> Option<Box<dyn caroni_runtime::Compiler>> {
-    None
+    cfg_select! {
+        feature = "jit" => caroni_jit::compiler(),
+        _ => None,
+    }
 }
 
 fn check_size(
