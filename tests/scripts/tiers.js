@@ -60,3 +60,12 @@ for (const operator of ['+', '-', '*', '/', '%', '&', '|', '^', '<<', '>>', '>>>
   for (let turn = 0; turn < 20; turn++) same([make(5).own, make('text').own, make({ own: 2 }).own], [1, 1, 2]);
   throws(RangeError, function dive() { dive(); }, 'call stack');
 }
+
+for (const Type of [Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array]) {
+  const copy = new Function('array', 'index', 'value', 'array[index] = value; return array[index];');
+  const size = Type.BYTES_PER_ELEMENT, buffer = new ArrayBuffer(3 * size, { maxByteLength: 64 }), array = new Type(buffer, size, 2);
+  for (const value of [...numbers, ...numbers]) same(copy(array, 1, value), Type.of(value)[0]);
+  same([copy(array, 2, 1), copy(array, -1, 1)], [undefined, undefined]);
+  buffer.resize(2 * size);
+  same(copy(array, 0, 1), undefined);
+}

@@ -37,7 +37,7 @@ impl Emitter<'_, '_> {
         if !operand.may_be_pointer() {
             return;
         }
-        let (record, done) = (self.cold_block(), self.builder.create_block());
+        let (record, done) = (self.cold_block(), self.block());
         let is_old = self.is_old(host);
         self.guard(is_old, done);
         let distance = self.add(value, (self.job.abi.heap_base as i64).wrapping_neg());
@@ -96,6 +96,7 @@ impl Emitter<'_, '_> {
             });
         }
         self.facts.remove(&Register::CONTEXT);
+        self.acc_register = None;
     }
 
     pub(super) fn create_closure(&mut self, function: ConstantIndex) {

@@ -140,12 +140,13 @@ impl Emitter<'_, '_> {
         };
         self.exit_if(overflowed, exit);
         if operator == Operator::Multiply && !has_positive_factor {
-            let (zero, next) = (self.cold_block(), self.builder.create_block());
+            let (zero, next) = (self.cold_block(), self.block());
             self.builder.ins().brif(result, next, &[], zero, &[]);
             self.defer(zero, move |emitter| {
                 let signs = emitter.builder.ins().bor(lhs, rhs);
                 let is_negative = emitter.compare(IntCC::SignedLessThan, signs, 0);
-                emitter.builder.ins().brif(is_negative, exit, &[], next, &[]);
+                emitter.exit_if(is_negative, exit);
+                emitter.builder.ins().jump(next, &[]);
             });
             self.builder.switch_to_block(next);
         }
@@ -202,8 +203,14 @@ impl Emitter<'_, '_> {
     }
 
     /// A conversion that leaves numbers as they are.
-    pub(super) fn keep_number(&mut self) {
+    pub(super) fn keep_number(&mut self, hint: Hint) {
         if self.acc.is_integer() || self.acc.is_float() {
+            return;
+        }
+        if has_met_only_numbers(hint) && !hint.has(Hint::DOUBLE) {
+            let (exit, [input, _]) =
+                (self.bailout(), self.inputs([Source::Accumulator, Source::Constant(0)], true));
+            self.acc = Operand::Integer(self.smi_input(input, exit));
             return;
         }
         self.with_slow_path(|emitter, slow| {

@@ -29,8 +29,7 @@ impl Emitter<'_, '_> {
 
     /// Checks the stacks, and does what `Frame::start` does.
     pub(super) fn prologue(&mut self) {
-        let (frame, job, attend, start) =
-            (self.frame, self.job, self.cold_block(), self.builder.create_block());
+        let (frame, job, attend, start) = (self.frame, self.job, self.cold_block(), self.block());
         let limit = self.load_absolute(I64, job.abi.native_limit);
         self.check_native_stack(limit, attend);
         self.guard_compare(
@@ -45,7 +44,8 @@ impl Emitter<'_, '_> {
                 emitter.call_runtime(abi::check_entry as *const (), &[frame]),
                 emitter.landing_for(None),
             );
-            emitter.builder.ins().brif(failed, unwind, &[], start, &[]);
+            emitter.exit_if(failed, unwind);
+            emitter.builder.ins().jump(start, &[]);
         });
         self.builder.switch_to_block(start);
 
@@ -172,11 +172,12 @@ impl Emitter<'_, '_> {
             |emitter, slow| emitter.receiver(constructor, new_target, site, slow),
             |emitter| emitter.execute(Operand::UNDEFINED),
         );
+        self.acc_register = None;
         let fixed = [self.load_register(callee), this, self.load_register(new_target)];
         let returned = self.enter(fixed, arguments);
 
         // The callee's frame is as it left it, and the collector has kept its `this` current.
-        let (primitive, join) = (self.builder.create_block(), self.join_block(I64));
+        let (primitive, join) = (self.block(), self.join_block(I64));
         self.object(Operand::Tagged(returned), primitive);
         self.jump_with(join, returned);
         self.builder.switch_to_block(primitive);

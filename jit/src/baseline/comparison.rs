@@ -51,7 +51,7 @@ impl Emitter<'_, '_> {
             let (lhs, rhs, join) =
                 (emitter.boxed(lhs), emitter.boxed(emitter.acc), emitter.join_block(I8));
             let is_identical = emitter.builder.ins().icmp(IntCC::Equal, lhs, rhs);
-            let decided = emitter.builder.create_block();
+            let decided = emitter.block();
             if is_strict {
                 emitter.decide_strictly(lhs, rhs, decided, slow);
             } else {
@@ -66,7 +66,7 @@ impl Emitter<'_, '_> {
 
     /// Goes on, or to `decided`, if the two are strictly equal just when they are identical.
     fn decide_strictly(&mut self, lhs: Value, rhs: Value, decided: Block, slow: Block) {
-        let (other, strings) = (self.builder.create_block(), self.builder.create_block());
+        let (other, strings) = (self.block(), self.block());
         self.pointer(Operand::Tagged(lhs), other);
         let kind = self.kind_of(lhs);
         let is_by_identity = self.compare(IntCC::UnsignedGreaterThan, kind, Kind::BigInt as i64);
@@ -91,7 +91,7 @@ impl Emitter<'_, '_> {
 
     /// As `decide_strictly`, but goes to `join` with the answer if either is nullish.
     fn decide_loosely(&mut self, lhs: Value, rhs: Value, decided: Block, join: Block, slow: Block) {
-        let other = self.builder.create_block();
+        let other = self.block();
         self.object(Operand::Tagged(lhs), other);
         self.object(Operand::Tagged(rhs), other);
         self.builder.ins().jump(decided, &[]);
@@ -107,8 +107,7 @@ impl Emitter<'_, '_> {
 
     /// Leaves for `truthy` or `falsy`, by ToBoolean of a boxed value.
     fn branch_on_truth(&mut self, value: Value, truthy: Block, falsy: Block) {
-        let (small, other, rare) =
-            (self.builder.create_block(), self.builder.create_block(), self.cold_block());
+        let (small, other, rare) = (self.block(), self.block(), self.cold_block());
         self.guard_compare(IntCC::UnsignedGreaterThan, value, Word::UNDEFINED.bits() as i64, small);
         let is_number = self.is_number(value);
         self.exit_if(is_number, other);
@@ -128,7 +127,11 @@ impl Emitter<'_, '_> {
         self.defer(rare, move |emitter| {
             let result = emitter.call_runtime(abi::to_boolean as *const (), &[value]);
             let is_true = emitter.is_word(result, Word::TRUE);
-            emitter.builder.ins().brif(is_true, truthy, &[], falsy, &[]);
+            let is_false = emitter.block();
+            emitter.guard(is_true, is_false);
+            emitter.builder.ins().jump(truthy, &[]);
+            emitter.builder.switch_to_block(is_false);
+            emitter.builder.ins().jump(falsy, &[]);
         });
     }
 
@@ -138,7 +141,7 @@ impl Emitter<'_, '_> {
             return value;
         }
         self.passes(|emitter, falsy| {
-            let (value, truthy) = (emitter.boxed(emitter.acc), emitter.builder.create_block());
+            let (value, truthy) = (emitter.boxed(emitter.acc), emitter.block());
             emitter.branch_on_truth(value, truthy, falsy);
             emitter.builder.switch_to_block(truthy);
         })
@@ -148,8 +151,7 @@ impl Emitter<'_, '_> {
         if let Operand::Boolean(value) | Operand::Integer(value) = self.acc {
             return self.jump_if(value, expected, offset);
         }
-        let (value, taken, next) =
-            (self.boxed(self.acc), self.builder.create_block(), self.builder.create_block());
+        let (value, taken, next) = (self.boxed(self.acc), self.block(), self.block());
         if expected {
             self.branch_on_truth(value, taken, next)
         } else {
@@ -176,7 +178,7 @@ impl Emitter<'_, '_> {
     }
 
     fn check_heap_type(&mut self, value: Value, name: TypeName, failed: Block) {
-        let passed = self.builder.create_block();
+        let passed = self.block();
         if name == TypeName::Object {
             let is_null = self.is_word(value, Word::NULL);
             self.exit_if(is_null, passed);
@@ -223,7 +225,7 @@ impl Emitter<'_, '_> {
     pub(super) fn function_prototype(&mut self, function: Value, exit: Block) -> Value {
         let (held, direct, join) = (
             self.load(I64, function, JsFunction::PROTOTYPE_OR_SHAPE_OFFSET),
-            self.builder.create_block(),
+            self.block(),
             self.join_block(I64),
         );
         self.guard(held, exit);
@@ -241,8 +243,7 @@ impl Emitter<'_, '_> {
     /// Goes on if `prototype` is in the value's chain. The shape of a primitive or a proxy has no
     /// prototype, and only the proxy must be asked.
     fn find_prototype(&mut self, value: Operand, prototype: Value, failed: Block, slow: Block) {
-        let (start, step, end) =
-            (self.pointer(value, failed), self.join_block(I64), self.builder.create_block());
+        let (start, step, end) = (self.pointer(value, failed), self.join_block(I64), self.block());
         self.jump_with(step, start);
         let link = self.enter_join(step);
         let shape = self.shape_of(link);

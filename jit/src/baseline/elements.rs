@@ -6,6 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
+use super::typed_arrays::inlined_type;
 use super::{Emitter, Operand};
 
 impl Emitter<'_, '_> {
@@ -42,6 +43,9 @@ impl Emitter<'_, '_> {
 
     pub(super) fn get_keyed(&mut self, object: Register, cache: CacheSlot) {
         let seen = self.site(cache).entry.keyed_feedback();
+        if let Some(element_type) = inlined_type(seen) {
+            return self.get_typed(object, element_type);
+        }
         if !seen.intersects(KeyedFeedback::ELEMENT | KeyedFeedback::ABSENT) {
             return self.always_slow();
         }
@@ -70,6 +74,9 @@ impl Emitter<'_, '_> {
 
     pub(super) fn set_keyed(&mut self, object: Register, key: Register, cache: CacheSlot) {
         let seen = self.site(cache).entry.keyed_feedback();
+        if let Some(element_type) = inlined_type(seen) {
+            return self.set_typed(object, key, element_type);
+        }
         if !seen.contains(KeyedFeedback::ELEMENT) {
             return self.always_slow();
         }
@@ -119,10 +126,10 @@ impl Emitter<'_, '_> {
             self.check_elements_kind(shape, ElementsKind::PackedSmi, exit);
             return (value, false);
         }
-        let (narrow, suits) = (self.builder.create_block(), self.builder.create_block());
+        let (narrow, suits) = (self.block(), self.block());
         let may_be_pointer = operand.may_be_pointer() && seen.contains(KeyedFeedback::OTHER_VALUE);
         if may_be_pointer {
-            let numeric = self.builder.create_block();
+            let numeric = self.block();
             self.check_elements_kind(shape, ElementsKind::Packed, numeric);
             self.builder.ins().jump(suits, &[]);
             self.builder.switch_to_block(numeric);
@@ -152,7 +159,7 @@ impl Emitter<'_, '_> {
         index: Value,
         exit: Block,
     ) {
-        let done = self.builder.create_block();
+        let done = self.block();
         self.exit_if(previous, done);
         let kind = self.check_absence_is_plain(shape, exit);
         self.guard_compare(IntCC::Equal, kind, Kind::JsArray as i64, done);

@@ -151,7 +151,7 @@ impl<'a> Emitter<'a, '_> {
             self.acc = Operand::Tagged(self.either(fast, move |emitter| slow(emitter, acc)));
             return;
         }
-        let (exit, join) = (self.cold_block(), self.builder.create_block());
+        let (exit, join) = (self.cold_block(), self.block());
         fast(self, exit);
         self.builder.ins().jump(join, &[]);
         self.defer(exit, move |emitter| {
@@ -159,6 +159,9 @@ impl<'a> Emitter<'a, '_> {
             emitter.builder.ins().jump(join, &[]);
         });
         self.builder.switch_to_block(join);
+        self.acc_register = self
+            .acc_register
+            .filter(|_| !acc.may_be_pointer() && self.flow.acc_is_live(self.start));
     }
 
     pub(super) fn effect_with_slow_path(&mut self, fast: impl FnOnce(&mut Self, Block)) {

@@ -180,7 +180,7 @@ impl Emitter<'_, '_> {
 
     /// Jumps if `condition` is `expected`.
     pub(super) fn jump_if(&mut self, condition: Value, expected: bool, offset: JumpOffset) {
-        let (target, next) = (self.target(offset), self.builder.create_block());
+        let (target, next) = (self.target(offset), self.block());
         let (label, arguments) = (self.labels[&target], self.label_arguments(target));
         if expected {
             self.builder.ins().brif(condition, label, &arguments, next, &[]);

@@ -1,6 +1,6 @@
 //! Which code each instruction gets.
 
-use caroni_bytecode::{Instruction, Register};
+use caroni_bytecode::{Hint, Instruction, Register};
 use caroni_runtime::{Context, HasTail, Word};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::I64;
@@ -99,7 +99,8 @@ impl Emitter<'_, '_> {
             Decrement { hint } => self.binary(Operator::Subtract, hint, Acc, Constant(1)),
             Negate { hint } => self.binary(Operator::Multiply, hint, Acc, Constant(-1)),
             BitNot { hint } => self.binary(Operator::Xor, hint, Acc, Constant(-1)),
-            ToNumber { .. } | ToNumeric { .. } | ToPropertyKey {} => self.keep_number(),
+            ToNumber { hint } | ToNumeric { hint } => self.keep_number(hint),
+            ToPropertyKey {} => self.keep_number(Hint::OTHER),
             Not {} => {
                 let truth = self.truth();
                 let negated = self.compare(IntCC::Equal, truth, 0);

@@ -145,6 +145,11 @@ impl<'a, 'f> Emitter<'a, 'f> {
         self.decompress(offset)
     }
 
+    /// A block that is as cold as the code being emitted.
+    pub(super) fn block(&mut self) -> Block {
+        if self.is_cold { self.cold_block() } else { self.builder.create_block() }
+    }
+
     pub(super) fn cold_block(&mut self) -> Block {
         let block = self.builder.create_block();
         self.builder.set_cold_block(block);
@@ -153,7 +158,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
 
     /// A block at which paths meet with one value.
     pub(super) fn join_block(&mut self, of: Type) -> Block {
-        let block = self.builder.create_block();
+        let block = self.block();
         self.builder.append_block_param(block, of);
         block
     }
@@ -170,7 +175,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
 
     /// Goes on if `condition` is not 0, and otherwise leaves for `exit`.
     pub(super) fn guard(&mut self, condition: Value, exit: Block) {
-        let next = self.builder.create_block();
+        let next = self.block();
         self.builder.ins().brif(condition, next, &[], exit, &[]);
         self.builder.switch_to_block(next);
     }
@@ -188,14 +193,14 @@ impl<'a, 'f> Emitter<'a, 'f> {
 
     /// Leaves for `exit` if `condition` is not 0.
     pub(super) fn exit_if(&mut self, condition: Value, exit: Block) {
-        let next = self.builder.create_block();
+        let next = self.block();
         self.builder.ins().brif(condition, exit, &[], next, &[]);
         self.builder.switch_to_block(next);
     }
 
     /// Goes to `join` with `value` if `condition` is not 0.
     pub(super) fn join_if(&mut self, condition: Value, join: Block, value: Value) {
-        let next = self.builder.create_block();
+        let next = self.block();
         self.builder.ins().brif(condition, join, &[BlockArg::from(value)], next, &[]);
         self.builder.switch_to_block(next);
     }
@@ -205,6 +210,8 @@ impl<'a, 'f> Emitter<'a, 'f> {
         let (start, end) = (self.start, self.end);
         self.deferred.push(Box::new(move |emitter| {
             (emitter.start, emitter.end) = (start, end);
+            emitter.is_cold = emitter.builder.func.layout.is_cold(block);
+            emitter.acc_register = None;
             emitter.builder.switch_to_block(block);
             emit(emitter);
         }));
@@ -218,7 +225,11 @@ impl<'a, 'f> Emitter<'a, 'f> {
         returns: bool,
     ) -> Option<Value> {
         let mut all = vec![self.address(self.job.abi.isolate)];
-        all.extend(arguments);
+        for &argument in arguments {
+            // A copy takes the argument's fixed register, so that the main line need not move the original.
+            let is_copied = self.is_cold || argument == self.frame;
+            all.push(if is_copied { self.add(argument, 0) } else { argument });
+        }
         let types: Vec<Type> = all.iter().map(|&argument| self.type_of(argument)).collect();
         let narrow = types.iter().fold(0, |bits, &of| bits << 1 | u8::from(of == I32));
         let signature =

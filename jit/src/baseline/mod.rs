@@ -21,6 +21,7 @@ mod instructions;
 mod ir;
 mod operands;
 mod properties;
+mod typed_arrays;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -57,6 +58,8 @@ struct Emitter<'a, 'f> {
     end: u32,
     /// False after a jump, until the next label.
     is_reachable: bool,
+    /// Whether a rarely run block is being emitted.
+    is_cold: bool,
     acc: Operand,
     /// A register that holds what the accumulator does.
     acc_register: Option<Register>,
@@ -94,6 +97,7 @@ pub(crate) fn translate(job: &Job, builder: &mut FunctionBuilder<'_>) -> Vec<u32
         start: 0,
         end: 0,
         is_reachable: true,
+        is_cold: false,
         acc: Operand::UNDEFINED,
         acc_register: None,
         facts: HashMap::new(),
@@ -111,6 +115,8 @@ pub(crate) fn translate(job: &Job, builder: &mut FunctionBuilder<'_>) -> Vec<u32
 
 impl Emitter<'_, '_> {
     fn function(&mut self) {
+        // A copy, which is free to live in a register that calls preserve.
+        self.frame = self.add(self.frame, 0);
         self.create_labels();
         self.entry_points();
         self.prologue();

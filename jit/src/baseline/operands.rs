@@ -63,7 +63,14 @@ impl Emitter<'_, '_> {
 
     /// The boxed contents of a register.
     pub(super) fn load_register(&mut self, register: Register) -> Value {
-        self.load(I64, self.frame, Frame::offset_of(register))
+        match self.acc {
+            Operand::Tagged(value) | Operand::Object(value)
+                if self.acc_register == Some(register) =>
+            {
+                value
+            }
+            _ => self.load(I64, self.frame, Frame::offset_of(register)),
+        }
     }
 
     pub(super) fn get(&mut self, register: Register) -> Operand {
@@ -189,7 +196,7 @@ impl Emitter<'_, '_> {
 
     /// 1 if `check` does not leave for the block that it is given, and 0 if it does.
     pub(super) fn passes(&mut self, check: impl FnOnce(&mut Self, Block)) -> Value {
-        let (failed, join) = (self.builder.create_block(), self.join_block(I8));
+        let (failed, join) = (self.block(), self.join_block(I8));
         check(self, failed);
         let yes = self.integer(I8, 1);
         self.jump_with(join, yes);
@@ -230,8 +237,7 @@ impl Emitter<'_, '_> {
             }
             _ => {}
         }
-        let (value, integer, join) =
-            (self.boxed(operand), self.builder.create_block(), self.join_block(F64));
+        let (value, integer, join) = (self.boxed(operand), self.block(), self.join_block(F64));
         let is_smi = self.is_smi(value);
         self.exit_if(is_smi, integer);
         let double = self.unbox_double(value, exit);

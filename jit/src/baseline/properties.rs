@@ -91,10 +91,10 @@ impl<'a> Emitter<'a, '_> {
         if others.is_empty() {
             return emit(self, last, exit);
         }
-        let join = self.builder.create_block();
+        let join = self.block();
         let mut has_result = false;
         for (index, entry) in entries.iter().enumerate() {
-            let next = if index == others.len() { exit } else { self.builder.create_block() };
+            let next = if index == others.len() { exit } else { self.block() };
             let result = emit(self, entry, next);
             has_result = result.is_some();
             self.builder.ins().jump(join, &Vec::from_iter(result.map(Into::into)));
@@ -247,7 +247,7 @@ impl<'a> Emitter<'a, '_> {
         self.check_validity(entry, exit);
         let shape = self.load(I64, entry, CacheArray::WEAK_OFFSET);
         self.guard_compare(IntCC::NotEqual, shape, CLEARED as i64, exit);
-        let (old, join) = (self.cold_block(), self.builder.create_block());
+        let (old, join) = (self.cold_block(), self.block());
         let is_old = self.is_old(object);
         self.exit_if(is_old, old);
         let (header, id) = (self.load(I64, object, 0), self.compress(shape));

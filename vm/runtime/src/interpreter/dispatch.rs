@@ -142,7 +142,10 @@ impl Machine<'_> {
             Decrement { .. } => self.unary(Unary::Decrement, hint),
             Negate { .. } => self.unary(Unary::Negate, hint),
             BitNot { .. } => self.unary(Unary::BitNot, hint),
-            ToNumber | ToNumeric { .. } => if self.acc().is_number() { Flow::Next } else { Flow::Slow },
+            ToNumber | ToNumeric { .. } => match self.accumulator {
+                word if word.is_smi() => Flow::Next,
+                word => done(self.doubles(hint, word, word).map(drop)),
+            },
             Not {} => self.load(Word::boolean(!self.is_truthy())),
 
             Equal | StrictEqual { lhs, .. } => self.compare(hint, lhs, i32::eq, f64::eq),

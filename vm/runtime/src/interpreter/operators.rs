@@ -66,8 +66,8 @@ impl<'s> Running<'s> {
             Decrement { .. } => self.unary(cx, Unary::Decrement),
             Negate { .. } => self.unary(cx, Unary::Negate),
             BitNot { .. } => self.unary(cx, Unary::BitNot),
-            ToNumber { .. } => cx.to_number(acc).map(|number| cx.value(number)),
-            ToNumeric { .. } => cx.to_numeric(acc),
+            ToNumber { .. } => cx.to_number(self.converted()).map(|number| cx.value(number)),
+            ToNumeric { .. } => cx.to_numeric(self.converted()),
             ToString {} => cx.to_string(acc).map(Handle::upcast),
             ToPropertyKey {} if acc.is_number() => Ok(acc),
             ToPropertyKey {} => cx.to_property_key(acc).map(Handle::as_value),
@@ -134,6 +134,12 @@ impl<'s> Running<'s> {
     fn unary(self, cx: &mut Cx<'s>, operator: Unary) -> Result<Local<'s>> {
         cx.unary(operator, self.acc)
             .inspect(|&result| self.add_arithmetic_hint(hint_for(self.acc) | hint_for(result)))
+    }
+
+    /// The operand of a conversion, once the hint covers it.
+    fn converted(self) -> Local<'s> {
+        self.add_hint(hint_for(self.acc));
+        self.acc
     }
 
     /// The left operand of a comparison, once the hint covers both.
