@@ -1,7 +1,7 @@
 //! Advises allocation sites whose objects survive to allocate them old.
 //!
-//! The VM reports the objects that took the slow path, which is one for each allocation buffer: a
-//! sample weighted by size, at no cost to the fast path. A site's tally is kept in its own cell.
+//! Of the young objects that the VM reports, be it all or only those that took the slow path, one in
+//! so many bytes becomes a sample. A site's tally is kept in its own cell.
 //!
 //! ```text
 //! sampling(samples, promoted) ── nearly all promoted ──▶ pretenured(lease)
@@ -24,7 +24,9 @@ const MIN_PROMOTED: u32 = 15;
 const PROMOTED: u32 = 1 << 8;
 /// How many objects a site allocates old before it is sampled again.
 const LEASE: u32 = 1 << 18;
-const MAX_PENDING: usize = 1024;
+/// The least distance between samples, in words. Neighbours tend to share their fate, and a prime
+/// does not fall in step with a loop that allocates from several sites.
+const STRIDE: u32 = 2039;
 
 struct Sample {
     object: Offset,
@@ -33,9 +35,13 @@ struct Sample {
     site: Offset,
 }
 
-/// The young samples whose fate is not yet known.
 #[derive(Default)]
-pub(crate) struct Pretenuring(Vec<Sample>);
+pub(crate) struct Pretenuring {
+    /// The young samples whose fate is not yet known.
+    pending: Vec<Sample>,
+    /// Where the next sample can be, in the semispace in use.
+    next: Offset,
+}
 
 impl Pretenuring {
     #[inline]
@@ -46,14 +52,16 @@ impl Pretenuring {
                 _ if cell > PRETENURE => cell - 1,
                 _ => cell,
             });
-        } else if self.0.len() < MAX_PENDING {
-            self.0.push(Sample { object, site });
+        } else if object >= self.next {
+            self.pending.push(Sample { object, site });
+            self.next = object + STRIDE;
         }
     }
 
     /// Settles the samples that a scavenge has just promoted or left behind.
     pub(crate) fn after_scavenge(&mut self, memory: Memory<'_>) {
-        self.0.retain_mut(|sample| match memory.forwarded(sample.object) {
+        self.next = 0;
+        self.pending.retain_mut(|sample| match memory.forwarded(sample.object) {
             Some(copy) if memory.is_young(copy) => {
                 sample.object = copy;
                 true
