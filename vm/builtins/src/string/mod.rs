@@ -17,6 +17,7 @@ use caroni_runtime::*;
 
 use crate::function::FUNCTION_PROTOTYPE;
 use crate::object::OBJECT_PROTOTYPE;
+use crate::symbol::symbol_descriptive_string;
 
 pub(crate) static GLOBALS: &[Property] = &[Property::object("String", &STRING)];
 
@@ -55,23 +56,13 @@ fn construct<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let value = args.try_get(0).unwrap_or(cx.name(Name::Empty).upcast());
     let Some(new_target) = args.new_target() else {
         return match value.cast() {
-            Some(symbol) => symbol_descriptive_string(cx, symbol),
+            Some(symbol) => symbol_descriptive_string(cx, symbol).map(Handle::upcast),
             None => cx.to_string(value).map(Handle::upcast),
         };
     };
     let string = cx.to_string(value)?;
     let prototype = cx.prototype_from_constructor(new_target, &STRING_PROTOTYPE)?;
     cx.string_create(string, prototype).map(Handle::upcast)
-}
-
-fn symbol_descriptive_string<'s>(cx: &mut Cx<'s>, symbol: Local<'_, Symbol>) -> Result<Local<'s>> {
-    let mut text = StringBuilder::new();
-    text.push_str(cx, "Symbol(")?;
-    if let Some(description) = symbol.description(cx) {
-        text.push(cx, description)?;
-    }
-    text.push_str(cx, ")")?;
-    text.finish(cx).map(Handle::upcast)
 }
 
 fn from_char_code<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
