@@ -11,10 +11,12 @@ use serde_json::Value as Json;
 const QUICK_ITERATIONS: u64 = 10_000;
 
 const SPACES: &[&str] = &["", "", "", " ", "\n", "\t\r"];
-const KEYS: &[&str] = &["a", "b", "c", "0", "7", "4294967295", "", "__proto__", r"\u0061", "é", "ሴ"];
+const KEYS: &[&str] =
+    &["a", "b", "c", "0", "7", "4294967295", "", "__proto__", r"\u0061", "é", "ሴ"];
 const WORDS: &[&str] = &["null", "true", "false", "0", "-0", "2147483648", "5e-324", "1E+400"];
 const STRING_PARTS: &[&str] = &[
-    "a", "seven b", "é", "ሴ", "😀", "\x7F", r"\n", r"\\", r#"\""#, r"\/", r"\u0000", r"\uD83D", r"\ude00",
+    "a", "seven b", "é", "ሴ", "😀", "\x7F", r"\n", r"\\", r#"\""#, r"\/", r"\u0000", r"\uD83D",
+    r"\ude00",
 ];
 const PUNCTUATION: &[u8] = b"[]{},:\"\\u-+.eE019 \0\x1F\xA0\xFF";
 
@@ -85,7 +87,8 @@ fn is_beyond_serde(error: &serde_json::Error) -> bool {
 
 /// The text that its value is written as, or `None` after a `SyntaxError`.
 fn reformat(cx: &mut Cx<'_>, text: &[u16], reviver: Local<'_>) -> Result<Option<Vec<u16>>> {
-    let (json, text) = (cx.get(cx.global_object(), "JSON")?, cx.new_string_from(Chars::Utf16(text))?);
+    let (json, text) =
+        (cx.get(cx.global_object(), "JSON")?, cx.new_string_from(Chars::Utf16(text))?);
     let parsed = cx.invoke(json, "parse", &[text.upcast(), reviver]);
     match cx.catch(parsed)? {
         Ok(value) => {

@@ -19,9 +19,19 @@ struct ChargedMatcher {
     charge: Option<Charge>,
 }
 
+impl ChargedMatcher {
+    #[cold]
+    fn grow_stack(&mut self, cx: &mut Cx<'_>) -> Result<()> {
+        let larger = cx.charge(self.matcher.heap_size() + self.matcher.stack_request())?;
+        self.matcher.grow_stack().map_err(|_| cx.terminate(Termination::OutOfMemory))?;
+        self.charge = Some(larger);
+        Ok(())
+    }
+}
+
 /// An isolate's one matcher, between searches. A search that interrupts another finds a fresh one.
 #[derive(Default)]
-struct Idle(Cell<ChargedMatcher>);
+struct Idle(Cell<Option<Box<ChargedMatcher>>>);
 
 /// A pattern and a subject, with the captures of the latest match.
 pub struct Search<'s> {
@@ -29,7 +39,8 @@ pub struct Search<'s> {
     pub subject: Local<'s, FlatString>,
     pattern: Local<'s, RegExpPattern>,
     home: Local<'s, RegExpHome>,
-    busy: ChargedMatcher,
+    /// Made on first use if none was idle. It is boxed so that a search is cheap to move.
+    busy: Option<Box<ChargedMatcher>>,
     idle: &'s Idle,
 }
 
@@ -72,29 +83,21 @@ impl<'s> Search<'s> {
         if index > self.subject.len() as usize {
             return Ok(None);
         }
-        self.busy.matcher.start(self.program, index, sticky);
+        let busy = self.busy.get_or_insert_default();
+        busy.matcher.start(self.program, index, sticky);
         loop {
             cx.poll()?;
             let input = match self.subject.chars(cx) {
                 Chars::Latin1(bytes) => Input::Latin1(bytes),
                 Chars::Utf16(units) => Input::Utf16(units),
             };
-            match self.busy.matcher.run(self.program, input) {
-                Step::Matched => return Ok(self.capture(0)),
+            match busy.matcher.run(self.program, input) {
+                Step::Matched => return Ok(busy.matcher.capture(0)),
                 Step::Failed => return Ok(None),
                 Step::Paused => {}
-                Step::NeedsStack => self.grow_stack(cx)?,
+                Step::NeedsStack => busy.grow_stack(cx)?,
             }
         }
-    }
-
-    #[cold]
-    fn grow_stack(&mut self, cx: &mut Cx<'_>) -> Result<()> {
-        let ChargedMatcher { matcher, charge } = &mut self.busy;
-        let larger = cx.charge(matcher.heap_size() + matcher.stack_request())?;
-        matcher.grow_stack().map_err(|_| cx.terminate(Termination::OutOfMemory))?;
-        *charge = Some(larger);
-        Ok(())
     }
 
     /// Shows `body` each match that a global search finds, in a scope of its own.
@@ -117,7 +120,7 @@ impl<'s> Search<'s> {
 
     #[inline]
     pub fn capture(&self, index: usize) -> Option<Range<usize>> {
-        self.busy.matcher.capture(index)
+        self.busy.as_ref()?.matcher.capture(index)
     }
 
     /// The text of a capture, or `undefined`.
@@ -129,9 +132,7 @@ impl<'s> Search<'s> {
 impl Drop for Search<'_> {
     #[inline]
     fn drop(&mut self) {
-        if self.busy.matcher.heap_size() <= MAX_IDLE_SIZE {
-            self.idle.0.set(std::mem::take(&mut self.busy));
-        }
+        self.idle.0.set(self.busy.take().filter(|busy| busy.matcher.heap_size() <= MAX_IDLE_SIZE));
     }
 }
 

@@ -40,10 +40,12 @@ fn compare(pair: [Chars<'_>; 2]) -> Ordering {
     let decomposed = |chars| DecomposingNormalizer::new_nfkd().normalize_iter(significant(chars));
     let letters =
         |chars| decomposed(chars).filter(|&it| !is_accent(it)).flat_map(fold).map(primary);
+    let accents = |chars| decomposed(chars).flat_map(fold).map(accent_rank);
+    let cases = |chars| decomposed(chars).flat_map(|it| fold(it).map(move |_| it.is_uppercase()));
     let canonical = |chars| DecomposingNormalizer::new_nfd().normalize_iter(significant(chars));
     by(pair.map(letters))
-        .then_with(|| by(pair.map(|chars| decomposed(chars).map(accent_rank))))
-        .then_with(|| by(pair.map(|chars| decomposed(chars).map(char::is_uppercase))))
+        .then_with(|| by(pair.map(accents)))
+        .then_with(|| by(pair.map(cases)))
         .then_with(|| by(pair.map(canonical)))
 }
 

@@ -17,8 +17,7 @@ pub fn create<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 }
 
 fn next<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
-    let value = step(cx, args.this())?;
-    cx.new_iterator_result(value.unwrap_or(cx.undefined()), value.is_none()).map(Handle::upcast)
+    crate::iterator::result_of_step(cx, args, step)
 }
 
 fn step<'s>(cx: &mut Cx<'s>, this: Local<'s>) -> Result<Option<Local<'s>>> {
