@@ -1,6 +1,6 @@
 //! The door through which Caroni's own tools reach the engine. It can change in any release.
 
-use caroni_runtime::{Cx, Local, Result, SourceGoal, Termination, Undefined};
+use caroni_runtime::{Cx, Local, Raw, Result, Script, SourceGoal, Termination, Undefined};
 
 use crate::{Error, Isolate, Site};
 
@@ -20,6 +20,11 @@ pub fn evaluate<'s>(cx: &mut Cx<'s>, name: &str, source: &str) -> Result<Local<'
 /// The site of the latest exception.
 pub fn exception_site(cx: &Cx<'_>, exception: Local<'_>) -> Option<Site> {
     Site::of_exception(cx, exception)
+}
+
+/// The site of an offset in a script's source.
+pub fn site_at(script: Raw<'_, Script>, offset: u32) -> Site {
+    Site::new(script, offset..offset)
 }
 
 /// The error that stands for a termination.

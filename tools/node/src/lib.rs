@@ -10,5 +10,6 @@ mod modules;
 mod os;
 mod process;
 mod program;
+mod rejections;
 
 pub use program::{Entry, Program};

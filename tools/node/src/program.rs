@@ -8,7 +8,7 @@ use caroni_builtins::jobs;
 use caroni_runtime::*;
 
 use crate::console::{self, Stream};
-use crate::{commonjs, globals, inspect, os, process};
+use crate::{commonjs, globals, inspect, os, process, rejections};
 
 const FAILURE: i32 = 1;
 
@@ -33,7 +33,7 @@ impl Program {
         internal::enter(isolate, |cx| {
             let status = self.run_to_end(cx).or_else(|throw| {
                 let exception = cx.take_exception(throw)?;
-                report(cx, internal::exception_site(cx, exception), exception)
+                report(cx, internal::exception_site(cx, exception), "Uncaught ", exception)
             });
             status.or_else(|_| match cx.take_termination() {
                 Some(Termination::Exit(status)) => Ok(status),
@@ -44,6 +44,7 @@ impl Program {
 
     fn run_to_end(&self, cx: &mut Cx<'_>) -> Result<i32> {
         globals::install(cx, self.expose_gc)?;
+        rejections::track(cx);
         match &self.entry {
             Entry::File(path) => match commonjs::resolve(path) {
                 Ok(file) => {
@@ -65,6 +66,9 @@ impl Program {
         }
         loop {
             jobs::run_jobs(cx)?;
+            if let Some((reason, site)) = rejections::first_unhandled(cx) {
+                return report(cx, site, "Uncaught (in promise) ", reason);
+            }
             if !jobs::has_deferred_work(cx) {
                 return Ok(process::exit_status(cx));
             }
@@ -73,12 +77,12 @@ impl Program {
     }
 }
 
-/// Shows an exception that nothing caught, and gives the exit status.
-fn report(cx: &mut Cx<'_>, site: Option<Site>, exception: Local<'_>) -> Result<i32> {
+/// Shows an exception that nothing caught, and gives the exit status. An error needs no `label`.
+fn report(cx: &mut Cx<'_>, site: Option<Site>, label: &str, exception: Local<'_>) -> Result<i32> {
     let shown = inspect::show(cx, exception, inspect::DEFAULT_DEPTH);
     let shown = cx.catch(shown)?.unwrap_or_else(|_| exception.to_string());
     let site = site.map(|site| format!("{site}\n\n")).unwrap_or_default();
-    let label = if exception.is::<JsError>() { "" } else { "Uncaught " };
+    let label = if exception.is::<JsError>() { "" } else { label };
     print_error(&format!("{site}{label}{shown}\n"));
     Ok(FAILURE)
 }

@@ -1,5 +1,6 @@
 //! What an object holds: the items of an array or a collection, and then its properties.
 
+use caroni_builtins::promise::outcome_of;
 use caroni_runtime::*;
 
 use super::layout::{Columns, Entries, plural};
@@ -16,7 +17,10 @@ pub(super) fn is_list(object: Local<'_, JsObject>) -> bool {
 
 /// Whether the object has an entry that is neither an item nor a property.
 pub(super) fn has_state(object: Local<'_, JsObject>) -> bool {
-    matches!(object.kind(), Some(Kind::JsWeakMap | Kind::JsWeakSet | Kind::JsWeakRef))
+    matches!(
+        object.kind(),
+        Some(Kind::JsWeakMap | Kind::JsWeakSet | Kind::JsWeakRef | Kind::JsPromise)
+    )
 }
 
 /// The length of a list, or the size of a collection.
@@ -160,6 +164,13 @@ impl Inspector<'_> {
     }
 
     fn state(&mut self, cx: &mut Cx<'_>, object: Local<'_, JsObject>) -> Result<Option<String>> {
+        if let Some(promise) = object.cast::<JsPromise>() {
+            return Ok(Some(match outcome_of(cx, promise) {
+                None => "<pending>".into(),
+                Some(Ok(value)) => self.value(cx, value)?,
+                Some(Err(reason)) => format!("<rejected> {}", self.value(cx, reason)?),
+            }));
+        }
         if let Some(reference) = object.cast::<JsWeakRef>() {
             let target = reference.target(cx);
             return target.map_or(Ok("<cleared>".into()), |it| self.value(cx, it)).map(Some);

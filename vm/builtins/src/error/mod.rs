@@ -6,6 +6,7 @@ mod stack;
 
 use caroni_runtime::*;
 use stack::Skip;
+pub use stack::creation_site;
 
 use crate::function::FUNCTION_PROTOTYPE;
 use crate::object::OBJECT_PROTOTYPE;

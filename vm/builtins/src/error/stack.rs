@@ -91,6 +91,15 @@ fn find_holder<'s>(
         .map(|holder| (cx.root(holder), key))
 }
 
+/// The script and source offset at which an error was made, unless its `stack` has been read.
+pub fn creation_site<'s>(cx: &Cx<'s>, error: Local<'_>) -> Option<(Local<'s, Script>, u32)> {
+    let (holder, key) = find_holder(cx, error)?;
+    let frames = cx.root(cx.get_private(holder, key)?.cast::<FixedArray>()?);
+    (0..CapturedFrame::count(frames))
+        .map(|index| CapturedFrame::at(cx, frames, index))
+        .find_map(|frame| Some((frame.script?, frame.position)))
+}
+
 fn get_stack<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let Some((holder, key)) = find_holder(cx, args.this()) else { return Ok(cx.undefined()) };
     let held = cx.get(holder, key)?;
