@@ -1,5 +1,7 @@
 //! Running scripts, and looking at the heap.
 
+use std::io;
+
 use caroni_builtins::jobs;
 use caroni_heap::Collection;
 
@@ -29,6 +31,12 @@ impl Isolate {
     /// Frees everything that is unreachable now.
     pub fn collect_garbage(&mut self) {
         self.engine.enter(|cx| cx.collect(Collection::Full, GcCause::Requested));
+    }
+
+    /// Collects, and streams a heap snapshot in the format of Chrome's DevTools. The writes are
+    /// large, so `sink` needs no buffer. This works at the heap limit too.
+    pub fn write_heap_snapshot(&mut self, mut sink: impl io::Write) -> io::Result<()> {
+        self.engine.enter(|cx| caroni_record::write_snapshot(cx, &mut sink))
     }
 
     /// The heap's present sizes.

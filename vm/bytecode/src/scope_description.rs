@@ -72,12 +72,11 @@ impl<'a> ScopeDescription<'a> {
 
     /// The name of the variable in a slot. The engine's own variables are in angle brackets, but
     /// for `this`.
-    pub fn slot_name(&self, index: u32) -> String {
+    pub fn slot_name(&self, index: u32) -> &'a str {
         match self.name(index) {
             "<this>" => "this",
             name => name,
         }
-        .to_owned()
     }
 
     pub(crate) fn has_parameter_expressions(&self) -> bool {

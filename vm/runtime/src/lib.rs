@@ -8,6 +8,7 @@ mod buffer;
 mod cache;
 mod code;
 mod function;
+pub mod inspect;
 mod interpreter;
 mod isolate;
 mod kind;

@@ -1,6 +1,7 @@
 //! The `node:` modules, and the checks of arguments that they share.
 
 mod fs;
+mod v8;
 mod vm;
 
 use caroni_runtime::*;
@@ -16,6 +17,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Template> {
         "console" => &console::CONSOLE,
         "fs" => &fs::FS,
         "process" => &process::PROCESS,
+        "v8" => &v8::V8,
         "vm" => &vm::VM,
         _ => return None,
     })

@@ -11,7 +11,7 @@ impl JsArrayBuffer {
 
 /// Memory from the allocator, which gives large blocks as untouched pages. What lies beyond the
 /// length of its buffer is zero.
-struct Block {
+pub(super) struct Block {
     address: usize,
     layout: Layout,
 }

@@ -24,3 +24,10 @@ pub use element::{ElementType, round_to_f16};
 pub use shared::SharedMemory;
 pub use slice::TypedSlice;
 pub use waiters::Waiter;
+
+impl crate::Raw<'_, crate::Foreign> {
+    /// Whether this owns the contents of a buffer.
+    pub(crate) fn is_buffer_data(self) -> bool {
+        self.get::<array_buffer::Block>().is_some() || self.get::<shared::Share>().is_some()
+    }
+}

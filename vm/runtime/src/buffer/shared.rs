@@ -31,7 +31,7 @@ struct Region {
 
 /// The backing store of one buffer. Its `Foreign` is charged for the length at which the buffer was
 /// made; growth is charged to the buffer through which it is asked for.
-struct Share {
+pub(super) struct Share {
     memory: SharedMemory,
     first_length: usize,
     growth: RefCell<Vec<Charge>>,

@@ -1,0 +1,85 @@
+//! The fields and the types that a snapshot declares, as V8 numbers them.
+
+use caroni_runtime::inspect::Category;
+use serde_json::json;
+
+pub(super) const NODE_FIELDS: [&str; 6] =
+    ["type", "name", "id", "self_size", "edge_count", "detachedness"];
+
+/// Declares an enum whose discriminants are indices into its `NAMES`.
+macro_rules! named_types {
+    ($name:ident { $($variant:ident = $text:literal,)* }) => {
+        #[derive(Clone, Copy)]
+        #[allow(dead_code, reason = "readers expect V8's whole list, in its order")]
+        pub(super) enum $name { $($variant,)* }
+
+        impl $name {
+            const NAMES: &[&str] = &[$($text),*];
+        }
+    };
+}
+
+named_types!(NodeType {
+    Hidden = "hidden",
+    Array = "array",
+    String = "string",
+    Object = "object",
+    Code = "code",
+    Closure = "closure",
+    RegExp = "regexp",
+    Number = "number",
+    Native = "native",
+    Synthetic = "synthetic",
+    Rope = "concatenated string",
+    Slice = "sliced string",
+    Symbol = "symbol",
+    BigInt = "bigint",
+    Shape = "object shape",
+});
+
+named_types!(EdgeType {
+    Context = "context",
+    Element = "element",
+    Property = "property",
+    Internal = "internal",
+    Hidden = "hidden",
+    Shortcut = "shortcut",
+    Weak = "weak",
+});
+
+impl NodeType {
+    pub(super) fn of(category: Category) -> Self {
+        match category {
+            Category::Hidden => Self::Hidden,
+            Category::Array => Self::Array,
+            Category::String => Self::String,
+            Category::Object => Self::Object,
+            Category::Code => Self::Code,
+            Category::Closure => Self::Closure,
+            Category::RegExp => Self::RegExp,
+            Category::Native => Self::Native,
+            Category::Rope => Self::Rope,
+            Category::Slice => Self::Slice,
+            Category::Symbol => Self::Symbol,
+            Category::BigInt => Self::BigInt,
+            Category::Shape => Self::Shape,
+        }
+    }
+}
+
+/// The file up to the end of its first member.
+pub(super) fn header(nodes: usize, edges: usize) -> String {
+    let meta = json!({
+        "node_fields": NODE_FIELDS,
+        "node_types": [NodeType::NAMES, "string", "number", "number", "number", "number"],
+        "edge_fields": ["type", "name_or_index", "to_node"],
+        "edge_types": [EdgeType::NAMES, "string_or_number", "node"],
+        "trace_function_info_fields": ["function_id", "name", "script_name", "script_id", "line", "column"],
+        "trace_node_fields": ["id", "function_info_index", "count", "size", "children"],
+        "sample_fields": ["timestamp_us", "last_assigned_id"],
+        "location_fields": ["object_index", "script_id", "script_object_index", "line", "column"],
+    });
+    format!(
+        r#"{{"snapshot":{{"meta":{meta},"node_count":{nodes},"edge_count":{edges},"trace_function_count":0}}"#
+    )
+}

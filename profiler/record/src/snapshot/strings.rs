@@ -1,0 +1,105 @@
+//! The table of strings, most of which is never held in memory.
+//!
+//! ```text
+//! [the heap's flat strings, in the order of their nodes][a name for each ephemeron][the rest]
+//! ```
+//!
+//! The index of a heap string is its rank in a bitmap of the nodes. Only the rest, which is the
+//! names of classes, fields and variables, is kept in a map.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::io;
+
+use caroni_runtime::inspect::{Ephemeron, HeapGraph, Label, Node};
+use foldhash::HashMap;
+
+use super::node_id;
+use super::output::Output;
+
+/// The most code units of a string that are written.
+const MAX_LENGTH: usize = 1024;
+
+/// Which of 64 nodes are flat strings, and how many strings come before them.
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    bits: u64,
+    rank: usize,
+}
+
+pub(super) struct Strings<'g> {
+    graph: &'g HeapGraph<'g>,
+    cells: Vec<Cell>,
+    heap_strings: usize,
+    rest: HashMap<Cow<'g, str>, usize>,
+    classes: HashMap<u32, usize>,
+}
+
+impl<'g> Strings<'g> {
+    pub(super) fn new(graph: &'g HeapGraph<'g>) -> Self {
+        let mut cells = vec![Cell::default(); graph.node_count().div_ceil(64)];
+        let mut heap_strings = 0;
+        for node in graph.nodes().filter(|node| node.text().is_some()) {
+            let cell = &mut cells[node.index() / 64];
+            if cell.bits == 0 {
+                cell.rank = heap_strings;
+            }
+            cell.bits |= 1 << (node.index() % 64);
+            heap_strings += 1;
+        }
+        Self { graph, cells, heap_strings, rest: HashMap::default(), classes: HashMap::default() }
+    }
+
+    #[inline]
+    pub(super) fn index(&mut self, label: Label<'g>) -> usize {
+        match label {
+            Label::Text(node) => {
+                let Cell { bits, rank } = self.cells[node.index() / 64];
+                rank + (bits & ((1 << (node.index() % 64)) - 1)).count_ones() as usize
+            }
+            Label::Fixed(name) => self.intern(name.into()),
+            Label::Class(class) => self.classes.get(&class.key()).copied().unwrap_or_else(|| {
+                let index = self.intern(class.to_string().into());
+                self.classes.insert(class.key(), index);
+                index
+            }),
+            Label::Symbol(_) | Label::Rope(_) => self.intern(label.to_string().into()),
+        }
+    }
+
+    pub(super) fn index_of_ephemeron(&self, number: usize) -> usize {
+        self.heap_strings + number
+    }
+
+    fn intern(&mut self, name: Cow<'g, str>) -> usize {
+        let next = self.heap_strings + self.graph.ephemerons().len() + self.rest.len();
+        *self.rest.entry(name).or_insert(next)
+    }
+
+    pub(super) fn write(&self, output: &mut Output<'_>) -> io::Result<()> {
+        let mut text = String::new();
+        for chars in self.graph.nodes().filter_map(Node::text) {
+            text.clear();
+            write!(text, "{}", chars.slice(0..chars.len().min(MAX_LENGTH)))
+                .map_err(io::Error::other)?;
+            output.string(&text);
+            output.status()?;
+        }
+        for ephemeron in self.graph.ephemerons() {
+            output.string(&ephemeron_name(&ephemeron));
+            output.status()?;
+        }
+        let mut rest: Vec<_> = self.rest.iter().collect();
+        rest.sort_unstable_by_key(|&(_, index)| index);
+        rest.into_iter().for_each(|(name, _)| output.string(name));
+        Ok(())
+    }
+}
+
+/// DevTools parses this name, with a pattern that matches within one line.
+fn ephemeron_name(&Ephemeron { key, table, value }: &Ephemeron<'_>) -> String {
+    let [key, value] = [key, value].map(|node| format!("{} @{}", node.label(), node_id(node)));
+    let table = node_id(table);
+    format!("1 / part of key ({key}) -> value ({value}) pair in WeakMap (table @{table})")
+        .replace(['\n', '\r', '\u{2028}', '\u{2029}'], " ")
+}
