@@ -1,0 +1,44 @@
+//! Tests that run the `caroni` binary, each of them in every [`Mode`].
+
+mod bad_input;
+mod flags;
+mod gc_output;
+mod harness;
+mod host;
+mod snapshot;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use harness::{Caroni, Mode};
+use libtest_mimic::{Arguments, Trial};
+
+fn main() -> ExitCode {
+    let mut trials = Vec::new();
+    let scripts = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/scripts");
+    for entry in scripts.read_dir().expect("the scripts are there") {
+        let path = entry.expect("the folder is readable").path();
+        if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".js")) {
+            let script = path.display().to_string();
+            trials.extend(in_every_mode(&format!("scripts::{name}"), move |caroni| {
+                caroni.run(&[&script]).succeeds();
+            }));
+        }
+    }
+    let groups = [bad_input::TESTS, flags::TESTS, gc_output::TESTS, host::TESTS, snapshot::TESTS];
+    for &(name, test) in groups.into_iter().flatten() {
+        trials.extend(in_every_mode(name.trim_start_matches("end_to_end::"), test));
+    }
+    trials.sort_by(|left, right| left.name().cmp(right.name()));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn in_every_mode(name: &str, test: impl Fn(&Caroni) + Clone + Send + 'static) -> [Trial; 3] {
+    Mode::ALL.map(|mode| {
+        let test = test.clone();
+        Trial::test(format!("{name}::{}", mode.name()), move || {
+            test(&Caroni::new(mode));
+            Ok(())
+        })
+    })
+}
