@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use caroni_builtins::module::{self, Request};
-use caroni_builtins::{LIBRARY, promise};
+use caroni_builtins::{LIBRARY, binary, promise};
 use caroni_runtime::*;
 
+use crate::agents::Cluster;
 use crate::metadata::{Metadata, Mode, Phase};
 use crate::modules::FileLoader;
 use crate::settings::Settings;
@@ -75,6 +76,8 @@ impl Run<'_> {
         let deadline = Instant::now() + self.settings.timeout;
         host::install(cx)?;
         module::set_loader(cx, FileLoader);
+        binary::set_can_block(cx, !self.metadata.has_flag("CanBlockIsFalse"));
+        Cluster::new(self.settings).join(cx);
         for name in self.metadata.harness() {
             let source = fs::read_to_string(self.settings.suite.join("harness").join(name))
                 .map_err(|error| cx.type_error(format_args!("cannot read {name}: {error}")))?;

@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use caroni_builtins::jobs;
 use caroni_builtins::object::OBJECT_PROTOTYPE;
+use caroni_builtins::{binary, jobs};
 use caroni_heap::{Cause, Collection};
 use caroni_runtime::*;
 
+use crate::agents::AGENT;
 use crate::execute::Outcome;
 
 static GLOBALS: &[Property] = &[
@@ -19,7 +20,11 @@ static GLOBALS: &[Property] = &[
 static HOST: Template = Template::object(
     &OBJECT_PROTOTYPE,
     &[
+        Property::object("agent", &AGENT),
         Property::method("createRealm", 0, create_realm),
+        Property::method("detachArrayBuffer", 1, |cx, args| {
+            binary::detach_array_buffer(cx, args.get(0)).map(|()| cx.undefined())
+        }),
         Property::method("evalScript", 1, eval_script),
         Property::method("gc", 0, gc),
         Property::new("global", Recipe::Computed(|cx| Ok(cx.global_object().upcast()))),

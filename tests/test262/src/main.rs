@@ -3,6 +3,7 @@
 //! The tests are shared among worker processes, so that a crash or a hang costs only its own test.
 #![forbid(unsafe_code)]
 
+mod agents;
 mod execute;
 mod expectations;
 mod host;
