@@ -16,6 +16,7 @@ CARONI_TEST262 can name SUITE instead. Exits 1 if a result differs from expected
   --gc-stress        collect and move at every allocation, and verify the heap
   --always-jit       compile every function before its first call
   --eager            generate bytecode for every function at once
+  --backtrace        show the Rust stack of each panic
   --sample N         run only N of the tests, chosen at random
   --seed S           the seed of that choice (default 1)
   --threads N        how many tests run at a time (default: one for each core)
@@ -33,6 +34,7 @@ pub struct Settings {
     pub timeout: Duration,
     /// This process runs the tests that its standard input names.
     pub is_worker: bool,
+    pub backtrace: bool,
     gc_stress: bool,
     always_jit: bool,
     eager: bool,
@@ -48,6 +50,7 @@ impl Settings {
                 Long("gc-stress") => settings.gc_stress = true,
                 Long("always-jit") => settings.always_jit = true,
                 Long("eager") => settings.eager = true,
+                Long("backtrace") => settings.backtrace = true,
                 Long("worker") => settings.is_worker = true,
                 Long("sample") => settings.sample = Some(parser.value()?.parse()?),
                 Long("seed") => settings.seed = parser.value()?.parse()?,

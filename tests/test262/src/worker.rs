@@ -34,15 +34,14 @@ pub fn spawn<T: Send + 'static>(body: impl FnOnce() -> T + Send + 'static) -> Jo
 }
 
 pub fn serve(settings: Settings) -> Result<ExitCode, Box<dyn Error>> {
+    let settings: &'static Settings = Box::leak(Box::new(settings));
     // A panic cannot unwind through JavaScript frames, so it is reported where it happens.
     std::panic::set_hook(Box::new(|panic| {
-        let backtrace = std::backtrace::Backtrace::capture();
-        if backtrace.status() == std::backtrace::BacktraceStatus::Captured {
-            eprintln!("{backtrace}");
+        if settings.backtrace {
+            eprintln!("{}", std::backtrace::Backtrace::force_capture());
         }
         crash(&panic.to_string())
     }));
-    let settings: &'static Settings = Box::leak(Box::new(settings));
     let tests = spawn(move || {
         io::stdin().lines().try_for_each(|test| {
             answer(&execute::run_test(settings, &test?).err().unwrap_or_default());
