@@ -27,6 +27,7 @@ check(new Callable('return 1') instanceof Callable);
 
 same(String({ m( a ) { } }.m), 'm( a ) { }');
 same(String(Math.max), 'function max() { [native code] }');
+same(String(RegExp.__lookupGetter__('$&')), 'function () { [native code] }');
 same(String(bound), 'function () { [native code] }');
 
 throws(TypeError, () => collect.caller, 'strict mode');

@@ -3,6 +3,7 @@
 use caroni_runtime::*;
 
 use super::stack::Skip;
+use crate::function::is_identifier;
 
 // A trace is one array with these slots for each frame. Lines and names are found only on demand.
 const FUNCTION: usize = 0;
@@ -164,8 +165,7 @@ fn describe_method(type_name: &str, function: Option<String>, method: Option<Str
     let Some(function) = function else {
         return format!("{type_name}.{}", method.as_deref().unwrap_or(ANONYMOUS));
     };
-    let is_identifier = function.chars().all(|part| part.is_alphanumeric() || "$_".contains(part));
-    let mut text = match is_identifier && function != type_name {
+    let mut text = match is_identifier(&function) && function != type_name {
         true => format!("{type_name}.{function}"),
         false => function.clone(),
     };

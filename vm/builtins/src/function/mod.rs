@@ -92,6 +92,18 @@ fn to_string<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
         let range = info.source_start() as usize..info.source_end() as usize;
         return cx.substring(script.source(cx), range).map(Handle::upcast);
     }
-    let name = info.map(|info| info.name(cx).to_string()).unwrap_or_default();
+    let name = info.map(|info| info.name(cx).to_string()).filter(|name| is_method_name(name));
+    let name = name.unwrap_or_default();
     cx.new_string(&format!("function {name}() {{ [native code] }}")).map(Handle::upcast)
+}
+
+/// Whether the text of a native function can show this name. That of `get $&`, say, would not parse.
+fn is_method_name(name: &str) -> bool {
+    let key = name.strip_prefix("get ").or(name.strip_prefix("set ")).unwrap_or(name);
+    key.starts_with("[Symbol.") || is_identifier(key)
+}
+
+/// Whether `text` looks like an identifier, closely enough to decide how to show it.
+pub(crate) fn is_identifier(text: &str) -> bool {
+    text.chars().all(|part| part.is_alphanumeric() || "$_".contains(part))
 }

@@ -52,7 +52,7 @@ pub static MATH: Template = Template::object(
         unary!("exp", libm::exp),
         unary!("floor", f64::floor),
         unary!("fround", |number| f64::from(number as f32)),
-        Property::method("hypot", 2, |cx, args| fold(cx, args, 0.0, libm::hypot)),
+        Property::method("hypot", 2, hypot),
         binary!("imul", multiply_wrapping),
         unary!("log", libm::log),
         unary!("log1p", libm::log1p),
@@ -96,6 +96,23 @@ fn fold<'s>(
         result = combine(result, cx.to_number(argument)?);
     }
     Ok(cx.value(result))
+}
+
+/// Scales by the largest argument against overflow, and sums with Kahan's compensation. V8 does the
+/// same, and so the last bit agrees with it.
+fn hypot<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
+    // The size of the stack bounds this.
+    let sides: Vec<_> = args.iter().map(|side| cx.to_number(side)).collect::<Result<_>>()?;
+    let largest = sides.iter().fold(0.0, |largest, side| side.abs().max(largest));
+    if largest.is_infinite() {
+        return Ok(cx.value(largest));
+    }
+    let scale = if largest == 0.0 { 1.0 } else { largest };
+    let (sum, _) = sides.iter().fold((0.0f64, 0.0), |(sum, excess), side| {
+        let term = (side / scale).powi(2) - excess;
+        (sum + term, (sum + term - sum) - term)
+    });
+    Ok(cx.value(sum.sqrt() * scale))
 }
 
 /// Unlike [`f64::max`], it keeps a NaN and orders the zeros.

@@ -83,7 +83,10 @@ pub(super) fn localized(number: f64) -> String {
     }
     let mut text = number.to_string();
     if text.split_once('.').is_some_and(|(_, fraction)| fraction.len() > 3) {
-        text = fixed(number, 3).trim_end_matches('0').trim_end_matches('.').into();
+        // It is the shortest text that is rounded, as in ICU, and not the exact value.
+        let (digits, _) = round_half_up(3, |_| text.clone());
+        let whole = digits.len() - 3;
+        text = with_point(digits, whole).trim_end_matches('0').trim_end_matches('.').into();
     }
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     group_thousands(whole) + fraction

@@ -276,7 +276,7 @@ impl<'s> Cx<'s> {
         let source = self.to_object(source)?;
         self.for_each_enumerable(
             source,
-            |key| !excluded.iter().any(|&other| other == key),
+            |key| !excluded.contains(&key),
             |cx, key, value| cx.create_data_property_or_throw(target, key, value),
         )
     }
