@@ -46,6 +46,10 @@ pub(crate) fn resume_after_await<'s>(
     coroutine: Local<'s, JsCoroutine>,
     outcome: Outcome<'s>,
 ) -> Result<()> {
+    // Running out of memory while suspending ends a coroutine that has already subscribed.
+    if coroutine.state() != CoroutineState::Suspended {
+        return Ok(());
+    }
     let (mode, value) = match outcome {
         Ok(value) => (ResumeMode::Next, value),
         Err(reason) => (ResumeMode::Throw, reason),

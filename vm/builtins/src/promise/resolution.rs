@@ -83,12 +83,15 @@ pub fn settle(cx: &mut Cx<'_>, promise: Local<'_, JsPromise>, outcome: Outcome<'
     }
 }
 
-/// IfAbruptRejectPromise
+/// IfAbruptRejectPromise. An exception that comes too late for that is passed on.
 pub fn reject_on_error(
     cx: &mut Cx<'_>,
     promise: Local<'_, JsPromise>,
     result: Result<()>,
 ) -> Result<()> {
+    if promise.is_settled() {
+        return result;
+    }
     cx.catch(result)?.or_else(|reason| reject(cx, promise, reason))
 }
 
