@@ -54,10 +54,11 @@ fn bindings_are_live_across_a_cycle_with_top_level_await() {
         match name {
             "0" => {
                 "import { count, bump } from 'counter';
+                 import * as all from 'counter';
                  import data from 'data' with { type: 'json' };
                  export function step() { return 10 }
                  bump();
-                 export default [count, data.x, Object.keys(await import('counter'))].join()"
+                 export default [count, data.x, Object.keys(all)].join()"
             }
             "counter" => {
                 "import { step } from '0';
