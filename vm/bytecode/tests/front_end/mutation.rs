@@ -1,5 +1,7 @@
 //! Damaged programs never panic, and still compile the same lazily and eagerly.
 
+use std::time::{Duration, Instant};
+
 use crate::support::*;
 
 const FRAGMENTS: &[&str] = &[
@@ -63,18 +65,24 @@ fn mutate(random: &mut fastrand::Rng, text: &mut String) {
     }
 }
 
-/// `CARONI_MUTATIONS` sets how many programs to try.
+fn setting(name: &str) -> u64 {
+    std::env::var(name).map_or(0, |value| value.parse().unwrap())
+}
+
+/// `CARONI_FUZZ_SECONDS` keeps the test going for that long, and `CARONI_FUZZ_SEED` varies it.
 #[test]
 fn mutated_programs_compile_or_fail_cleanly() {
-    let rounds = std::env::var("CARONI_MUTATIONS").map_or(20_000, |rounds| rounds.parse().unwrap());
+    let deadline = Instant::now() + Duration::from_secs(setting("CARONI_FUZZ_SECONDS"));
+    let mut random = fastrand::Rng::with_seed(setting("CARONI_FUZZ_SEED"));
     let lines: Vec<_> = SAMPLE.lines().collect();
-    let mut random = fastrand::Rng::with_seed(262);
-    let valid = (0..rounds).filter(|_| {
+    let (mut rounds, mut valid) = (0, 0);
+    while rounds < 20_000 || Instant::now() < deadline {
         let mut text = lines[random.usize(..lines.len())].to_owned();
         for _ in 0..random.u8(1..=3) {
             mutate(&mut random, &mut text);
         }
-        assert_lazy_equals_eager(&text)
-    });
-    assert!(valid.count() > rounds / 20, "too few mutants reach the generator");
+        valid += u64::from(assert_lazy_equals_eager(&text));
+        rounds += 1;
+    }
+    assert!(valid > rounds / 20, "too few mutants reach the generator");
 }
