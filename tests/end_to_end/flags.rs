@@ -4,9 +4,9 @@ use crate::gc_output::{log_of, number};
 use crate::harness::{Mode, tests};
 
 const MB: f64 = (1 << 20) as f64;
-/// Allocates 20 MB in few, small objects.
+/// Allocates 20 MB in arrays that are small enough to start young.
 const CHURN: &str =
-    "for (let i = 0; i < 640; i++) globalThis.last = new Array(4096).fill(i); gc();";
+    "for (let i = 0; i < 2500; i++) globalThis.last = new Array(1000).fill(i); gc();";
 
 tests! {
     fn eval_and_print(caroni) {
@@ -49,7 +49,7 @@ tests! {
             let log = log_of(caroni, &[flag], CHURN);
             assert!(log.iter().all(|event| number(event, "/concurrent_ms") == 0.0));
         }
-        caroni.run(&["--gc-threads=8", "--gc-pause-target=0.5", "--expose-gc", "-p", &format!("{CHURN} last[0]")]).prints("639");
+        caroni.run(&["--gc-threads=8", "--gc-pause-target=0.5", "--expose-gc", "-p", &format!("{CHURN} last[0]")]).prints("2499");
     }
 
     fn expose_gc(caroni) {

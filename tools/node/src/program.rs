@@ -82,7 +82,9 @@ fn report(cx: &mut Cx<'_>, site: Option<Site>, label: &str, exception: Local<'_>
     let shown = inspect::show(cx, exception, inspect::DEFAULT_DEPTH);
     let shown = cx.catch(shown)?.unwrap_or_else(|_| exception.to_string());
     let site = site.map(|site| format!("{site}\n\n")).unwrap_or_default();
-    let label = if exception.is::<JsError>() { "" } else { label };
+    // An error without frames, as the main script's syntax error is, comes in brackets.
+    let bare = shown.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&shown);
+    let (label, shown) = if exception.is::<JsError>() { ("", bare) } else { (label, &*shown) };
     print_error(&format!("{site}{label}{shown}\n"));
     Ok(FAILURE)
 }

@@ -12,15 +12,13 @@ const MAX_ITEMS: usize = 100;
 const MAX_LISTED_LENGTH: usize = 1 << 16;
 
 pub(super) fn is_list(object: Local<'_, JsObject>) -> bool {
-    matches!(object.kind(), Some(Kind::JsArray | Kind::JsArguments | Kind::JsTypedArray))
+    matches!(object.kind(), Some(Kind::JsArray | Kind::JsTypedArray))
 }
 
 /// Whether the object has an entry that is neither an item nor a property.
 pub(super) fn has_state(object: Local<'_, JsObject>) -> bool {
-    matches!(
-        object.kind(),
-        Some(Kind::JsWeakMap | Kind::JsWeakSet | Kind::JsWeakRef | Kind::JsPromise)
-    )
+    use Kind::*;
+    matches!(object.kind(), Some(JsWeakMap | JsWeakSet | JsWeakRef | JsPromise | JsArrayBuffer))
 }
 
 /// The length of a list, or the size of a collection.
@@ -170,6 +168,9 @@ impl Inspector<'_> {
                 Some(Ok(value)) => self.value(cx, value)?,
                 Some(Err(reason)) => format!("<rejected> {}", self.value(cx, reason)?),
             }));
+        }
+        if let Some(buffer) = object.cast::<JsArrayBuffer>() {
+            return Ok(Some(format!("[byteLength]: {}", buffer.len())));
         }
         if let Some(reference) = object.cast::<JsWeakRef>() {
             let target = reference.target(cx);
