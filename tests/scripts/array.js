@@ -36,8 +36,6 @@ same([].concat({ length: 1, 0: 'a', [Symbol.isConcatSpreadable]: true }), ['a'])
 same([1, [2, [3, [4]]]].flat(2), [1, 2, 3, [4]]);
 same([1, 2].flatMap(n => [n, [n]]), [1, [1], 2, [2]]);
 same([1, 2, 3].toSpliced(1, 1, 'a', 'b').toReversed().with(-1, 0), [3, 'b', 'a', 0]);
-const endless = [];
-endless.push(endless);
 throws(RangeError, () => [1].with(1, 0), 'Invalid index');
 
 // Searches and callbacks.
@@ -65,8 +63,9 @@ same([mixed.slice(0, 5), holes(mixed)], [[-1, 10, 9, 'a', undefined], [5]]);
 
 // Joining.
 same([1, null, [2.5, undefined]].join('-'), '1--2.5,');
-endless.push(1);
-same(String(endless), ',1');
+const cyclic = [];
+cyclic.push(cyclic, 1);
+same(String(cyclic), ',1');
 const failing = [{ toString() { throw new EvalError(); } }];
 throws(EvalError, () => failing.join());
 failing[0] = 'again';

@@ -62,3 +62,7 @@ holds(shared.sort(), [-5, 0, 0]);
 same([Atomics.wait(shared, 0, 0), Atomics.wait(shared, 0, -5, 1)], ['not-equal', 'timed-out']);
 same(Atomics.notify(shared, 0), 0);
 check(ArrayBuffer.isView(shared));
+same(Atomics.waitAsync(shared, 1, 0, 0), { async: false, value: 'timed-out' });
+const waits = [Atomics.waitAsync(shared, 1, 0), Atomics.waitAsync(shared, 1, 0, 1)];
+same(Atomics.notify(shared, 1, 1), 1);
+Promise.all(waits.map(wait => wait.value)).then(results => same(results, ['ok', 'timed-out']));

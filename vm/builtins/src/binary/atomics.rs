@@ -21,6 +21,7 @@ pub(super) static ATOMICS: Template = Template::object(
         Property::method("compareExchange", 4, compare_exchange),
         Property::method("isLockFree", 1, is_lock_free),
         Property::method("wait", 4, wait::wait),
+        Property::method("waitAsync", 4, wait::wait_async),
         Property::method("notify", 3, wait::notify),
         Property::method("pause", 0, pause),
         Property::to_string_tag("Atomics"),
@@ -31,7 +32,7 @@ pub(super) static ATOMICS: Template = Template::object(
 #[derive(Clone, Copy)]
 pub(super) struct Access<'s> {
     pub(super) array: Local<'s, JsTypedArray>,
-    index: usize,
+    pub(super) index: usize,
 }
 
 impl<'a> Access<'a> {

@@ -1,15 +1,20 @@
 //! `Atomics.wait`, `Atomics.waitAsync` and `Atomics.notify`
 
 use std::cell::Cell;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use caroni_runtime::*;
 
 use super::atomics::{Access, validate};
+use crate::jobs::{self, Deferred};
+use crate::promise;
 
 /// How long a blocked thread may leave an interrupt unserved.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+static ASYNC_RESULT: Record = Record { keys: &["async", "value"] };
 
 #[derive(Default)]
 struct Agent {
@@ -51,6 +56,10 @@ impl<'s> Request<'s> {
         Ok(Self { memory, access, expected, timeout })
     }
 
+    fn is_as_expected(&self, cx: &Cx<'_>) -> bool {
+        self.access.array.elements(cx).update(self.access.index, |_| None) == self.expected
+    }
+
     /// Joins the waiter list, unless the element is not as expected.
     fn enqueue(&self, wake: impl FnOnce() + Send + 'static) -> Option<Waiter> {
         let (offset, array) = (self.access.offset_in_buffer(), self.access.array);
@@ -78,7 +87,66 @@ fn suspend(cx: &mut Cx<'_>, waiter: &Waiter, timeout: Duration) -> Result<&'stat
         thread::park_timeout(left.min(POLL_INTERVAL));
         cx.poll()?;
     }
-    Ok(if waiter.cancel() { "timed-out" } else { "ok" })
+    Ok(conclude(waiter))
+}
+
+/// Ends a wait, and gives its result.
+fn conclude(waiter: &Waiter) -> &'static str {
+    if waiter.cancel() { "timed-out" } else { "ok" }
+}
+
+pub(super) fn wait_async<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
+    let (request, alarm) = (Request::new(cx, args)?, Alarm::default());
+    let value = if request.timeout.is_zero() {
+        cx.intern_str(if request.is_as_expected(cx) { "timed-out" } else { "not-equal" })?.upcast()
+    } else if let Some(waiter) = request.enqueue(alarm.ringer()) {
+        promise_outcome(cx, &request, Arc::new(waiter), &alarm)?
+    } else {
+        cx.intern_str("not-equal")?.upcast()
+    };
+    cx.new_record(&ASYNC_RESULT, &[cx.value(value.is::<JsPromise>()), value]).map(Handle::upcast)
+}
+
+/// Wakes a task that is deferred only after its waiter has joined the list.
+#[derive(Default)]
+struct Alarm(Arc<Mutex<Option<Deferred>>>);
+
+impl Alarm {
+    fn set(&self, task: Deferred) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(task);
+    }
+
+    fn ringer(&self) -> impl FnOnce() + Send + 'static {
+        let task = self.0.clone();
+        move || {
+            let task = task.lock().unwrap_or_else(PoisonError::into_inner).take();
+            task.into_iter().for_each(Deferred::wake);
+        }
+    }
+}
+
+/// A promise of how the wait ends.
+fn promise_outcome<'s>(
+    cx: &mut Cx<'s>,
+    request: &Request<'_>,
+    waiter: Arc<Waiter>,
+    alarm: &Alarm,
+) -> Result<Local<'s>> {
+    let result = promise::new_promise(cx)?.upcast();
+    // The waiter keeps the memory, so the array is kept too, through which that is charged.
+    let kept = cx.new_fixed_array(&[result, request.access.array.upcast()])?;
+    let (kept, pending) = (Persistent::new(cx, kept), waiter.clone());
+    alarm.set(jobs::defer(cx, Instant::now().checked_add(request.timeout), move |cx| {
+        let result = kept.get(cx).expect::<FixedArray>().at(cx, 0);
+        kept.release(cx);
+        let outcome = cx.intern_str(conclude(&pending))?;
+        promise::resolve(cx, result.expect(), outcome.upcast())
+    })?);
+    if !waiter.is_waiting() {
+        // The notification came before the alarm was set.
+        alarm.ringer()();
+    }
+    Ok(result)
 }
 
 pub(super) fn notify<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
