@@ -100,3 +100,13 @@ function warm(run) {
   delete Array.prototype[1];
   same([inherited, trapped, 1 in holey], ['inherited', 'stored', false]);
 }
+
+{
+  const top = { depth: 'top' };
+  let bottom = top;
+  for (let link = 0; link < 300; link++) (bottom = Object.create(bottom)).missing;
+  const read = () => bottom.late;
+  same(warm(read), undefined);
+  top.late = 1;
+  same(warm(read), 1);
+}

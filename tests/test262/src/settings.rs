@@ -79,7 +79,6 @@ impl Settings {
     pub fn isolate_options(&self) -> Options {
         let mut options =
             Options { always_compile: self.always_jit, eager: self.eager, ..Options::default() };
-        #[cfg(feature = "jit")]
         if self.always_jit {
             options.compiler = caroni_jit::compiler();
         }

@@ -9,7 +9,7 @@ use crate::{Error, FromValue, GcCause, HeapStatistics, IsolateBuilder, internal}
 
 /// A heap and a global object. It can move between threads, and shares nothing with other isolates.
 pub struct Isolate {
-    pub(crate) engine: Box<caroni_runtime::Isolate>,
+    pub(crate) engine: caroni_runtime::OwnedIsolate,
 }
 
 impl Isolate {

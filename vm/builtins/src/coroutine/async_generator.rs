@@ -74,7 +74,9 @@ fn serve(
 ) -> Result<()> {
     // The body catches its own exceptions, but entering it can overflow the stack.
     let result = match (generator.state(), mode) {
-        (CoroutineState::Suspended, _) => cx.resume(generator, mode, value).map(drop),
+        (CoroutineState::Suspended, _) => {
+            cx.resume(generator, mode, value).map(drop).inspect_err(|_| generator.finish())
+        }
         (_, ResumeMode::Next) => return complete_step(cx, generator, Ok(cx.undefined()), true),
         (_, ResumeMode::Throw) => return complete_step(cx, generator, Err(value), true),
         (_, ResumeMode::Return) => await_return(cx, generator, value),

@@ -71,6 +71,7 @@ impl<'s> Cx<'s> {
     }
 
     /// Runs a suspended coroutine until it suspends again, returns or throws. Its state says which.
+    /// If the stack has no room for it, it stays suspended.
     pub fn resume(
         &mut self,
         coroutine: Local<'_, JsCoroutine>,
@@ -86,6 +87,7 @@ impl<'s> Cx<'s> {
         let code = function.shared(self).code(self).expect("a function that has run has code");
         coroutine.set_state(CoroutineState::Running);
         coroutine.set_has_yielded(false);
+        let mut has_started = false;
         let result = self.with_frame(
             [function.upcast(), undefined, undefined],
             &[] as &[Local<'_>],
@@ -97,6 +99,7 @@ impl<'s> Cx<'s> {
                 {
                     return Word::EXCEPTION;
                 }
+                has_started = true;
                 let code = cx.raw(code);
                 let (Instruction::Suspend { mode: mode_register, live, .. }, end) =
                     code.instruction_at(coroutine.suspended_at())
@@ -116,7 +119,9 @@ impl<'s> Cx<'s> {
                 }
             },
         );
-        if coroutine.state() == CoroutineState::Running {
+        if !has_started {
+            coroutine.set_state(CoroutineState::Suspended);
+        } else if coroutine.state() == CoroutineState::Running {
             coroutine.finish();
         }
         result

@@ -46,7 +46,10 @@ unsafe extern "C" fn enter_native(isolate: &Isolate, frame: Frame, _: u32) -> Wo
         .callable_info()
         .native()
         .expect("the entry is that of a native function");
-    (native.call)(&mut cx, args).map_or(Word::EXCEPTION, Handle::word)
+    let Ok(result) = (native.call)(&mut cx, args) else { return Word::EXCEPTION };
+    // Compiled code relies on this.
+    assert!(args.new_target().is_none() || result.is::<JsObject>(), "a constructor gave no object");
+    result.word()
 }
 
 impl<'s> Cx<'s> {

@@ -88,9 +88,29 @@ pub struct Isolate {
 // others is `Send`. `enter` takes `&mut self`, so no scope or frame spans a change of thread.
 unsafe impl Send for Isolate {}
 
+/// Keeps an isolate in one place, because compiled code holds its address.
+pub struct OwnedIsolate(Box<Isolate>);
+
+impl OwnedIsolate {
+    /// Runs `body` in a new scope, on the calling thread's stack. The handles of two isolates must
+    /// not be mixed, which their lifetimes do not prevent.
+    pub fn enter<R>(&mut self, body: impl FnOnce(&mut Cx<'_>) -> R) -> R {
+        self.0.enter(body)
+    }
+}
+
+impl std::ops::Deref for OwnedIsolate {
+    type Target = Isolate;
+
+    fn deref(&self) -> &Isolate {
+        &self.0
+    }
+}
+
 impl Isolate {
-    /// Makes an isolate with one realm. It is boxed because compiled code holds its address.
-    pub fn new(library: &'static Library, options: Options) -> Result<Box<Self>, StartError> {
+    /// Makes an isolate with one realm.
+    #[expect(clippy::new_ret_no_self, reason = "an isolate must not be moved")]
+    pub fn new(library: &'static Library, options: Options) -> Result<OwnedIsolate, StartError> {
         let interrupts = Arc::new(Interrupts::default());
         let mut config = options.heap;
         let (waker, host_waker) = (interrupts.clone(), config.wake.take());
@@ -118,11 +138,10 @@ impl Isolate {
             state: RefCell::default(),
         });
         isolate.enter(|cx| cx.bootstrap()).map_err(|_| StartError::HeapTooSmall)?;
-        Ok(isolate)
+        Ok(OwnedIsolate(isolate))
     }
 
-    /// Runs `body` in a new scope, on the calling thread's stack.
-    pub fn enter<R>(&mut self, body: impl FnOnce(&mut Cx<'_>) -> R) -> R {
+    fn enter<R>(&mut self, body: impl FnOnce(&mut Cx<'_>) -> R) -> R {
         let available = stacker::remaining_stack().unwrap_or(1 << 20);
         let usable = available.saturating_sub(NATIVE_STACK_RESERVE).min(MAX_NATIVE_STACK);
         self.native_stack_limit.set(stack_pointer() - usable);

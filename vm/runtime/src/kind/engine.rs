@@ -85,8 +85,6 @@ kinds! {
         strong {
             /// Valid until this object or one of its prototypes changes its set of properties.
             validity: Option<ValidityCell>,
-            /// The validity cells of the prototypes that inherit from this one.
-            dependents: Option<WeakList>,
             /// The empty shapes that have this object as their prototype.
             root_shapes: Option<WeakList>,
             constructor: Option<FunctionInfo>,
@@ -97,6 +95,10 @@ kinds! {
 
     pub(crate) struct ValidityCell {
         raw { is_invalid: bool }
+        strong {
+            /// The cells of the prototypes that inherit directly from this cell's.
+            dependents: Option<WeakList>,
+        }
     }
 
     /// Triples of key, value and details, in order of addition: a shape's descriptors, or the

@@ -82,9 +82,6 @@ impl Local<'_, JsArray> {
         if length > MAX_FAST_CAPACITY {
             return Err(cx.range_error("Invalid array length"));
         }
-        if self.shape_has(ShapeFlags::UNIQUE) {
-            self.isolate.prototypes_lack_elements.set(false);
-        }
         // An empty array that is given many elements at once is rarely given more.
         let capacity =
             if self.length() == 0 && length > 1 { length } else { grown_capacity(length) };

@@ -104,6 +104,10 @@ impl<'s> Cx<'s> {
         object: Local<'_, JsObject>,
         capacity: usize,
     ) -> Result<()> {
+        // Fast paths fill a free slot without asking whose it is.
+        if capacity > 0 && object.shape_has(ShapeFlags::UNIQUE) {
+            self.isolate.prototypes_lack_elements.set(false);
+        }
         let store = self.allocate_array::<Elements>(capacity)?;
         if object.elements_kind() == ElementsKind::None {
             return self.replace_elements(object, store.upcast(), ElementsKind::Holey);

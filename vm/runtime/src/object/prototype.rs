@@ -10,14 +10,22 @@ impl<'h> Raw<'h, JsObject> {
     /// Invalidates whatever relies on which properties this object has, or where it keeps them.
     pub(crate) fn invalidate(self) {
         let Some(info) = self.prototype_info() else { return };
-        let dependents = info
-            .dependents()
-            .into_iter()
-            .flat_map(Raw::entries)
-            .map(Handle::expect::<ValidityCell>);
-        info.validity().into_iter().chain(dependents).for_each(|cell| cell.set_is_invalid(true));
+        let mut pending = Vec::from_iter(info.validity());
         info.clear_validity();
-        info.clear_dependents();
+        while let Some(cell) = pending.pop() {
+            cell.set_is_invalid(true);
+            pending.extend(
+                cell.dependents()
+                    .into_iter()
+                    .flat_map(Raw::entries)
+                    .map(Handle::expect::<ValidityCell>),
+            );
+            cell.clear_dependents();
+        }
+    }
+
+    fn valid_cell(self) -> Option<Raw<'h, ValidityCell>> {
+        self.prototype_info()?.validity().filter(|cell| !cell.is_invalid())
     }
 
     /// Whether an array index can be found in this object, or be trapped by it.
@@ -88,24 +96,35 @@ impl<'s> Cx<'s> {
         &mut self,
         object: Local<'_, JsObject>,
     ) -> Result<Local<'s, ValidityCell>> {
-        let info = self.make_prototype(object)?;
-        if let Some(cell) = info.validity(self).filter(|cell| !cell.is_invalid()) {
-            return Ok(cell);
+        if let Some(cell) = self.raw(object).valid_cell() {
+            return Ok(self.root(cell));
         }
-        let cell = self.allocate::<ValidityCell>()?;
-        let mut holder = self.root(object);
-        while let Some(prototype) = self.raw(holder).direct_prototype() {
-            holder = self.root(prototype);
-            let ancestor = self.make_prototype(holder)?;
+        // A valid cell depends on a valid cell of its prototype, so cells are made from the top down.
+        let (unguarded, mut link) = (self.new_list()?, Some(self.root(object)));
+        while let Some(holder) = link.filter(|&holder| self.raw(holder).valid_cell().is_none()) {
+            unguarded.push(self, holder)?;
+            link = self.raw(holder).direct_prototype().map(|prototype| self.root(prototype));
+        }
+        while let Some(holder) = unguarded.pop(self) {
+            self.scope(|cx, _| cx.guard_prototype(holder.expect()))?;
+        }
+        Ok(self.root(self.raw(object).valid_cell().expect("it was just made")))
+    }
+
+    /// Gives an object a new cell. Its prototype, if any, has a valid one.
+    fn guard_prototype(&mut self, object: Local<'_, JsObject>) -> Result<()> {
+        let (info, cell) = (self.make_prototype(object)?, self.allocate::<ValidityCell>()?);
+        if let Some(parent) = self.raw(object).direct_prototype().and_then(Raw::valid_cell) {
+            let parent = self.root(parent);
             let is_valid = |cell: Raw<'_>| !cell.expect::<ValidityCell>().is_invalid();
-            ancestor.set_dependents(self.weak_list_push(
-                ancestor.dependents(self),
+            parent.set_dependents(self.weak_list_push(
+                parent.dependents(self),
                 cell.upcast(),
                 is_valid,
             )?);
         }
         info.set_validity(cell);
-        Ok(cell)
+        Ok(())
     }
 
     /// Changes the prototype without the specification's checks.
