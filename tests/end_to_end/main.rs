@@ -21,7 +21,7 @@ fn main() -> ExitCode {
         if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".js")) {
             let script = path.display().to_string();
             trials.extend(in_every_mode(&format!("scripts::{name}"), move |caroni| {
-                caroni.run(&[&script]).succeeds();
+                caroni.run(&["--expose-gc", &script]).succeeds();
             }));
         }
     }
