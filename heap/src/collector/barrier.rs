@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::Collector;
 use crate::mark::Marker;
+use crate::mark::PACKET_SIZE;
 use crate::memory::Offset;
 
 /// An overfull remembered set asks for a safepoint once for this many entries.
@@ -44,8 +45,12 @@ impl Collector {
                 remembered.insert(slot, false);
             }
         });
-        if self.is_marking() && !slots.is_empty() {
-            self.mark_for_barrier(|marker| _ = marker.scan_slots(host, slots));
+        if self.is_marking() {
+            // Nothing is queued, or a program that keeps copying would keep marking from ending.
+            for start in slots.clone().step_by(PACKET_SIZE) {
+                let part = start..slots.end.min(start + PACKET_SIZE as u32);
+                self.mark_for_barrier(|marker| _ = marker.scan_slots(host, part));
+            }
         }
         if self.remembered.entries().len() >= self.max_remembered {
             self.shared.wake();

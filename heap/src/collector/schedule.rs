@@ -1,6 +1,5 @@
 //! Decides, at each safepoint, what collection work is due. One visit does one bounded piece.
 
-use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -11,6 +10,8 @@ use crate::{Cause, Collection};
 /// The shares of the pause target that a step takes: ordinarily, and when marking is behind.
 const STEP_SHARE: f64 = 1.0 / 16.0;
 const URGENT_STEP_SHARE: f64 = 1.0 / 6.0;
+/// The most steps' worth that one visit does. Further debt waits for the next.
+const MAX_WEIGHT: usize = 6;
 /// The share of it for which a final pause marks, or clears tables, before it gives up.
 const PATIENCE_SHARE: f64 = 0.3;
 /// The share of it for which the program runs between a pause and one that concludes marking.
@@ -36,8 +37,9 @@ impl Collector {
             return;
         }
         // A program that allocates in large pieces comes here seldom, and must do more each time.
-        let weight =
-            (mem::take(&mut self.debt).max(request.min(self.limits.old)) / PAGE_SIZE).max(1) as f64;
+        let paid = self.debt.min(MAX_WEIGHT * PAGE_SIZE);
+        self.debt = if self.phase == Phase::Idle { 0 } else { self.debt - paid };
+        let weight = (paid.max(request) / PAGE_SIZE).clamp(1, MAX_WEIGHT) as f64;
         if self.remembered.entries().len() >= self.max_remembered {
             return self.scavenge(mutator, Cause::AllocationFailure);
         }

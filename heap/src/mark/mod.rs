@@ -8,4 +8,4 @@ mod worklist;
 
 pub(crate) use marker::Marker;
 pub(crate) use runs::Runs;
-pub(crate) use worklist::{LocalWork, Marking};
+pub(crate) use worklist::{LocalWork, Marking, PACKET_SIZE};

@@ -17,7 +17,7 @@ use crate::memory::{Kind, Memory, Offset, PerKind};
 use crate::protocol::waiters::Waiters;
 
 /// How many objects or slots make a packet, which bounds the time between two looks at the clock.
-pub(super) const PACKET_SIZE: usize = 512;
+pub(crate) const PACKET_SIZE: usize = 512;
 /// How many runs make a packet.
 const PACKET_RUNS: usize = 8;
 

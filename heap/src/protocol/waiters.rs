@@ -27,8 +27,16 @@ pub(crate) struct Waiters {
 /// A linked list for each key, all in one vector.
 #[derive(Default)]
 struct Lists {
-    heads: HashMap<u32, u32>,
+    /// In shards, so that no growth rehashes every key while the lock is held.
+    heads: Vec<HashMap<u32, u32>>,
     links: Vec<(u32, Option<u32>)>,
+}
+
+impl Lists {
+    fn heads_for(&mut self, key: u32) -> &mut HashMap<u32, u32> {
+        self.heads.resize_with(256, HashMap::new);
+        &mut self.heads[(key.wrapping_mul(0x9E37_79B1) >> 24) as usize]
+    }
 }
 
 impl Waiters {
@@ -58,7 +66,7 @@ impl Waiters {
             return false;
         }
         let link = lists.links.len() as u32;
-        let next = lists.heads.insert(key, link);
+        let next = lists.heads_for(key).insert(key, link);
         lists.links.push((ephemeron, next));
         true
     }
@@ -66,7 +74,7 @@ impl Waiters {
     /// Takes the ephemerons that wait for `key`, which the caller has just marked.
     pub(crate) fn wake(&self, key: u32) -> Vec<u32> {
         let mut lists = lock(&self.lists);
-        let head = lists.heads.remove(&key);
+        let head = lists.heads_for(key).remove(&key);
         let link = |index: u32| lists.links[index as usize];
         std::iter::successors(head.map(link), |&(_, next)| next.map(link))
             .map(|(ephemeron, _)| ephemeron)

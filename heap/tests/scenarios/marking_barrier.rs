@@ -62,3 +62,19 @@ fn but_not_in_a_weak_slot_or_under_a_dead_key() {
         }));
     }
 }
+
+#[test]
+fn and_marking_ends_while_a_long_array_is_copied_again_and_again() {
+    const LENGTH: usize = 200_000;
+    let vm = Vm::with(Config { pause_target: Duration::from_micros(10), ..Vm::config() });
+    let array = vm.root(vm.new_in(Space::Old, vm.array, LENGTH));
+    vm.start_marking();
+    let has_ended = (0..2_000).any(|_| {
+        let array = vm.get(array);
+        // SAFETY: these are the array's slots.
+        unsafe { vm.heap.record_range(Address::from_word(array), vm.slot(array, 0), LENGTH) };
+        vm.poll();
+        !vm.heap.is_marking()
+    });
+    assert!(has_ended);
+}

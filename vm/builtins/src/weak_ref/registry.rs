@@ -32,6 +32,8 @@ static PROTOTYPE: Template = Template::object(
 );
 
 static REGISTRIES: Variable<WeakList> = Variable::new("finalization_registries");
+/// A weak list up to this length is no large object, and so is cleared at once.
+const SHORT_LIST: usize = 4096;
 static CLEAN_UP: Job = Job(|cx, registry, _| clean_up(cx, registry.expect()));
 
 /// The number of full collections that cleanup jobs have been queued for.
@@ -40,6 +42,13 @@ struct SeenCollections(Cell<u64>);
 
 /// Queues a job for each registry that may have lost a target, and tells whether there was any.
 pub(crate) fn enqueue_cleanup_jobs(cx: &mut Cx<'_>) -> Result<bool> {
+    // A long list is cleared in slices, between which reading it could revive a registry whose other
+    // weak entries are gone. The end of the cycle makes this due again.
+    if cx.heap().is_marking()
+        && REGISTRIES.get(cx).is_some_and(|list| list.slot_count() > SHORT_LIST)
+    {
+        return Ok(false);
+    }
     let collections = cx.heap().full_collections();
     let is_due = cx.state::<SeenCollections>().0.replace(collections) != collections;
     let Some(registries) = REGISTRIES.get(cx).filter(|_| is_due) else { return Ok(false) };
