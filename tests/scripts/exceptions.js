@@ -47,3 +47,11 @@ function descend() { depth++; descend(); }
 throws(RangeError, descend, 'Maximum call stack size exceeded');
 check(depth > 5000);
 same(leave('return'), 'returned');
+
+{
+  const holder = {};
+  throws(TypeError, () => { const { key } = holder.absent; }, "Cannot destructure property 'key' of 'holder.absent' as it is undefined.");
+  throws(TypeError, () => (({ key }) => key)(null), "Cannot destructure property 'key' of 'null' as it is null.");
+  throws(TypeError, () => [...holder], 'holder is not iterable');
+  throws(TypeError, () => [1].map(3), 'number 3 is not a function');
+}

@@ -7,7 +7,7 @@ byte_operand! {
     pub enum Intrinsic {
         /// `(value)` → ToObject(value)
         ToObject,
-        /// `(value)`: throws "Cannot destructure…" for `null` and `undefined`.
+        /// `(value, key)`: throws "Cannot destructure…" of a nullish value. `key` may be undefined.
         RequireDestructurable,
         /// `(value)`: throws "Iterator result … is not an object" unless it is one.
         RequireIteratorResult,

@@ -148,7 +148,11 @@ impl<'a> Generator<'a> {
         self.load(source);
         self.when(Is::Nullish, |g| {
             g.at_subject(pattern.span.start, subject);
-            g.intrinsic(Intrinsic::RequireDestructurable, &[Value::In(source)]);
+            let key = match pattern.properties.first() {
+                Some((PropertyKey::Name(name), _)) => Value::String(*name),
+                _ => Value::Undefined,
+            };
+            g.intrinsic(Intrinsic::RequireDestructurable, &[Value::In(source), key]);
         });
         for (key, element) in pattern.properties {
             let top = self.frame.top;

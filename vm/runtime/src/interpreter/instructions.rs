@@ -258,10 +258,7 @@ impl<'s> Running<'s> {
             GetTemplateObject { template } => self.template_object(cx, template),
 
             GetIterator { record } => {
-                let method = cx
-                    .iterator_method(acc)?
-                    .ok_or_else(|| self.misused(cx, acc, "is not iterable"))?;
-                let IteratorRecord { iterator, next } = cx.get_iterator_from_method(acc, method)?;
+                let IteratorRecord { iterator, next } = self.iterator_of(cx, acc)?;
                 self.set(record, iterator);
                 self.set(record.plus(1), next);
                 Ok(cx.undefined())
@@ -305,7 +302,17 @@ impl<'s> Running<'s> {
         Ok(context)
     }
 
-    /// Throws a `TypeError` that names an operand as the source does, or else by its value.
+    /// GetIterator(value, sync), with an error that quotes the source.
+    pub(super) fn iterator_of(
+        self,
+        cx: &mut Cx<'s>,
+        value: Local<'_>,
+    ) -> Result<IteratorRecord<'s>> {
+        let method =
+            cx.iterator_method(value)?.ok_or_else(|| self.misused(cx, value, "is not iterable"))?;
+        cx.get_iterator_from_method(value, method)
+    }
+
     #[cold]
     pub(super) fn misused(
         self,
@@ -313,10 +320,15 @@ impl<'s> Running<'s> {
         operand: Local<'_>,
         complaint: &str,
     ) -> crate::Throw {
+        cx.type_error(format_args!("{} {complaint}", self.subject(operand)))
+    }
+
+    /// The instruction's operand as the source names it, or else by its value.
+    pub(super) fn subject(self, operand: Local<'_>) -> String {
         const MAX_QUOTED: usize = 120;
         let subject = self.code.position_at(self.start).subject;
         let source = self.code.info().script().map(|script| script.source().chars());
-        let text = match source.filter(|_| (1..=MAX_QUOTED).contains(&subject.len())) {
+        match source.filter(|_| (1..=MAX_QUOTED).contains(&subject.len())) {
             Some(source) => source
                 .slice(subject.start as usize..subject.end as usize)
                 .to_string()
@@ -324,7 +336,6 @@ impl<'s> Running<'s> {
                 .map(str::trim)
                 .collect(),
             None => operand.quoted(),
-        };
-        cx.type_error(format_args!("{text} {complaint}"))
+        }
     }
 }

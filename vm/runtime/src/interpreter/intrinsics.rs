@@ -17,10 +17,13 @@ impl<'s> Running<'s> {
         let nothing = |()| args.get(usize::MAX);
         match intrinsic {
             ToObject => cx.to_object(first).map(Handle::upcast),
-            RequireDestructurable if first.is_nullish() => {
-                Err(cx.type_error(format_args!("Cannot destructure '{first}' as it is {first}.")))
+            RequireDestructurable => {
+                let property = second.cast::<JsString>().map(|key| format!("property '{key}' of "));
+                let (property, subject) = (property.unwrap_or_default(), self.subject(first));
+                Err(cx.type_error(format_args!(
+                    "Cannot destructure {property}'{subject}' as it is {first}."
+                )))
             }
-            RequireDestructurable => Ok(cx.undefined()),
             RequireIteratorResult => cx.require_iterator_result(first).map(|_| cx.undefined()),
             CallPossiblyEval if cx.is_intrinsic(first, cx.isolate.library.eval) => {
                 let argument = cx.root(
@@ -45,7 +48,7 @@ impl<'s> Running<'s> {
                 cx.construct_with(first, arguments, second.cast()).map(Handle::upcast)
             }
             AppendSpread => {
-                let record = cx.get_iterator(second)?;
+                let record = self.iterator_of(cx, second)?;
                 cx.iterate(record, |cx, value| first.expect::<JsArray>().push(cx, value))
                     .map(nothing)
             }

@@ -234,7 +234,7 @@ impl<'s> Cx<'s> {
         if value.is_callable() {
             Ok(value.expect())
         } else {
-            Err(self.type_error(format_args!("{} is not a function", value.quoted())))
+            Err(self.type_error(format_args!("{} is not a function", value.with_type())))
         }
     }
 }

@@ -99,6 +99,14 @@ impl<P: Place> Display for Handle<'_, P, Value> {
 }
 
 impl<P: Place> Handle<'_, P, Value> {
+    /// Its type, followed by the value of a primitive: `number 3`.
+    pub fn with_type(self) -> String {
+        match self.type_name().text() {
+            type_name if self.is::<JsObject>() || self.is_undefined() => type_name.into(),
+            type_name => format!("{type_name} {}", self.quoted()),
+        }
+    }
+
     /// As its `Display`, but a string stands in double quotes.
     pub fn quoted(self) -> String {
         if self.is::<JsString>() { format!("\"{self}\"") } else { self.to_string() }

@@ -26,12 +26,7 @@ impl<'s> Cx<'s> {
     }
 
     pub(crate) fn not_iterable(&mut self, value: Local<'_>) -> Throw {
-        let type_name = value.type_name().text();
-        let subject = if value.is::<JsObject>() || value.is_undefined() {
-            type_name.into()
-        } else {
-            format!("{type_name} {}", value.quoted())
-        };
+        let subject = value.with_type();
         self.type_error(format_args!(
             "{subject} is not iterable (cannot read property Symbol(Symbol.iterator))"
         ))
