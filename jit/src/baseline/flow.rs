@@ -2,15 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use caroni_bytecode::{Instruction, JumpOffset};
+use caroni_bytecode::{Instruction, JUMP_SIZE, JumpOffset};
 use caroni_runtime::Job;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{BlockArg, InstBuilder, JumpTableData, Value};
 
 use super::{Emitter, Operand};
-
-/// The size of a `Jump`, of which a `Switch` is followed by one for each case.
-const JUMP_SIZE: u32 = 5;
 
 pub(super) struct Flow {
     targets: BTreeSet<u32>,
@@ -71,26 +68,6 @@ fn accumulator_use(instruction: Instruction) -> AccumulatorUse {
     }
 }
 
-fn jump_offset(instruction: Instruction) -> Option<JumpOffset> {
-    use Instruction::*;
-    match instruction {
-        Jump { target }
-        | Loop { target }
-        | JumpIfTrue { target }
-        | JumpIfFalse { target }
-        | JumpIfUndefined { target }
-        | JumpIfNotUndefined { target }
-        | JumpIfNull { target }
-        | JumpIfNotNull { target }
-        | JumpIfNullish { target }
-        | JumpIfNotNullish { target }
-        | JumpIfHole { target }
-        | JumpIfNotHole { target }
-        | JumpIfObject { target } => Some(target),
-        _ => None,
-    }
-}
-
 impl Flow {
     pub(super) fn of(job: &Job) -> Self {
         let mut targets: BTreeSet<u32> =
@@ -99,13 +76,13 @@ impl Flow {
         let mut acc_is_live = vec![false; job.bytecode.len() + 1];
         // Only `Loop` jumps backwards, and the accumulator is dead there, so one pass is enough.
         for (start, instruction, end) in job.instructions().collect::<Vec<_>>().into_iter().rev() {
-            let target = jump_offset(instruction).map(|offset| end.wrapping_add_signed(offset.0));
+            let target = instruction.jump_target(end as usize).map(|target| target as u32);
             targets.extend(target);
             match instruction {
                 Instruction::Loop { .. } => points.extend(target),
                 Instruction::Suspend { .. } => points.extend([end]),
                 Instruction::Switch { count, .. } => {
-                    targets.extend((0..=count).map(|case| end + case * JUMP_SIZE))
+                    targets.extend((0..=count).map(|case| end + case * JUMP_SIZE as u32))
                 }
                 _ => {}
             }
@@ -204,7 +181,8 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn switch(&mut self, first: i32, count: u32) {
-        let targets: Vec<u32> = (0..=count).map(|case| self.end + case * JUMP_SIZE).collect();
+        let targets: Vec<u32> =
+            (0..=count).map(|case| self.end + case * JUMP_SIZE as u32).collect();
         let value = self.boxed(self.acc);
         self.acc = Operand::Tagged(value);
         let (no_case, default) = (self.cold_block(), targets[count as usize]);

@@ -73,4 +73,4 @@ impl Instruction {
 }
 
 /// The size of a `Jump`, and so of an entry in the table of a `Switch`.
-pub(crate) const JUMP_SIZE: usize = 5;
+pub const JUMP_SIZE: usize = 5;

@@ -18,6 +18,7 @@ mod verify;
 pub use caroni_syntax::{Error as CompileError, Source};
 pub use compile::{Goal, Options, compile, compile_lazy, compile_module};
 pub use disassemble::disassemble;
+pub use effects::JUMP_SIZE;
 pub use effects::RegisterEffects;
 pub use encoding::{decode, instructions};
 pub use format::*;

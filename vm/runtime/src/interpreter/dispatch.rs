@@ -1,12 +1,9 @@
 //! The main loop, and the fast paths of the instructions.
 
-use caroni_bytecode::{Hint, Opcode, OperandReader, Register, operands};
+use caroni_bytecode::{Hint, JUMP_SIZE, Opcode, OperandReader, Register, operands};
 
 use super::machine::{Flow, Machine, Operands};
 use crate::*;
-
-/// The size of a `Jump`.
-const JUMP_SIZE: usize = 5;
 
 /// Interprets a frame from `offset` until it returns or throws.
 ///
