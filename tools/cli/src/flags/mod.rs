@@ -1,15 +1,17 @@
 //! The command line's grammar.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-use std::time::Duration;
+mod engine;
+mod memory;
+mod values;
 
+use std::ffi::OsString;
+
+use caroni::{Isolate, IsolateBuilder};
 use caroni_node::{Entry, Program};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
-
-const MEMORY: &str = "Memory";
-const ENGINE: &str = "Engine";
+use engine::EngineFlags;
+use memory::MemoryFlags;
 
 /// Runs JavaScript on a heap with short pauses, a firm limit and cheap snapshots.
 #[derive(Parser)]
@@ -32,52 +34,10 @@ pub struct Flags {
     #[arg(short, long, short_alias = 'V', action = clap::ArgAction::Version)]
     version: (),
 
-    /// The heap limit [default: 4096, or half the machine's memory]
-    #[arg(long, value_name = "MB", value_parser = megabytes, help_heading = MEMORY)]
-    pub max_old_space_size: Option<usize>,
-    /// The most that half the young generation may grow to
-    #[arg(long, value_name = "MB", value_parser = megabytes, help_heading = MEMORY)]
-    pub max_semi_space_size: Option<usize>,
-    /// The least that it may shrink to
-    #[arg(long, value_name = "MB", value_parser = megabytes, help_heading = MEMORY)]
-    pub min_semi_space_size: Option<usize>,
-    /// The pause that the collector aims at [default: 2]
-    #[arg(long, value_name = "MS", value_parser = milliseconds, help_heading = MEMORY)]
-    pub gc_pause_target: Option<Duration>,
-    /// How many threads may help to collect
-    #[arg(long, value_name = "N", value_parser = count, help_heading = MEMORY)]
-    pub gc_threads: Option<usize>,
-    /// The same as --gc-threads=0
-    #[arg(long, conflicts_with = "gc_threads", help_heading = MEMORY)]
-    pub single_threaded_gc: bool,
-    /// Define the global function gc()
-    #[arg(long, help_heading = MEMORY)]
-    expose_gc: bool,
-    /// Print a line for each collection
-    #[arg(long, help_heading = MEMORY)]
-    pub trace_gc: bool,
-    /// Write a line of JSON to FILE for each pause
-    #[arg(long, value_name = "FILE", help_heading = MEMORY)]
-    pub gc_log: Option<PathBuf>,
-
-    /// Interpret everything
-    #[arg(long, help_heading = ENGINE)]
-    pub jitless: bool,
-    /// Compile every function before its first call
-    #[arg(long, conflicts_with = "jitless", help_heading = ENGINE)]
-    pub always_jit: bool,
-    /// Generate bytecode for inner functions at once
-    #[arg(long, help_heading = ENGINE)]
-    pub no_lazy: bool,
-    /// Print each function's bytecode as it is generated
-    #[arg(long, help_heading = ENGINE)]
-    pub print_bytecode: bool,
-    /// Collect and move at every allocation
-    #[arg(long, help_heading = ENGINE)]
-    pub gc_stress: bool,
-    /// Check the heap around every collection
-    #[arg(long, help_heading = ENGINE)]
-    pub verify_heap: bool,
+    #[command(flatten, next_help_heading = "Memory")]
+    memory: MemoryFlags,
+    #[command(flatten, next_help_heading = "Engine")]
+    engine: EngineFlags,
 
     /// The script, and everything after it.
     #[arg(trailing_var_arg = true, hide = true)]
@@ -99,6 +59,10 @@ impl Flags {
         parsed.map_err(|error| if error.use_stderr() { one_line(&error) } else { error.exit() })
     }
 
+    pub fn isolate_builder(&self) -> Result<IsolateBuilder, String> {
+        self.memory.configure(self.engine.configure(Isolate::builder()))
+    }
+
     pub fn program(&self) -> Result<Program, String> {
         let text = |operand: &OsString| operand.to_string_lossy().into_owned();
         let mut operands = self.operands.iter();
@@ -111,7 +75,11 @@ impl Flags {
                 Entry::File(operands.next().ok_or("no script to run; see caroni --help")?.into())
             }
         };
-        Ok(Program { entry, arguments: operands.map(text).collect(), expose_gc: self.expose_gc })
+        Ok(Program {
+            entry,
+            arguments: operands.map(text).collect(),
+            expose_gc: self.memory.expose_gc,
+        })
     }
 }
 
@@ -126,19 +94,4 @@ fn one_line(error: &clap::Error) -> String {
         }
         _ => error.to_string().lines().take(1).map(|it| it.trim_start_matches("error: ")).collect(),
     }
-}
-
-fn count(text: &str) -> Result<usize, &'static str> {
-    text.parse().map_err(|_| "expected a whole number")
-}
-
-/// Gives bytes.
-fn megabytes(text: &str) -> Result<usize, &'static str> {
-    let megabytes = count(text).map_err(|_| "expected a whole number of megabytes")?;
-    Ok(megabytes.saturating_mul(1 << 20))
-}
-
-fn milliseconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|ms: f64| Duration::try_from_secs_f64(ms / 1e3).ok());
-    duration.ok_or("expected a positive number of milliseconds")
 }

@@ -1,0 +1,2 @@
+//! Internal to Caroni: analysis of heap snapshots, profiles and GC logs.
+#![forbid(unsafe_code)]

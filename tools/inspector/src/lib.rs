@@ -1,0 +1,2 @@
+//! Internal to Caroni: the protocol of Chrome's DevTools.
+#![forbid(unsafe_code)]
