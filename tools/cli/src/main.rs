@@ -1,6 +1,7 @@
 //! The `caroni` command.
 #![forbid(unsafe_code)]
 
+mod commands;
 mod flags;
 mod gc_log;
 mod gc_trace;
@@ -18,6 +19,9 @@ const HEAP_LIMIT: i32 = 5;
 const BAD_USAGE: i32 = 9;
 
 fn main() {
+    if let Some(status) = commands::run_if_named() {
+        exit(status);
+    }
     let flags = Flags::from_command_line().unwrap_or_else(|message| fail(BAD_USAGE, message));
     let program = flags.program().unwrap_or_else(|message| fail(BAD_USAGE, message));
     let builder = flags.isolate_builder().unwrap_or_else(|message| fail(BAD_USAGE, message));

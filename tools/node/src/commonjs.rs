@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use caroni_runtime::*;
 
-use crate::{files, modules};
+use crate::{arguments, files, library};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
@@ -45,9 +45,10 @@ pub(crate) fn define_globals(cx: &mut Cx<'_>) -> Result<()> {
 }
 
 fn require<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
-    let id = modules::short_string(cx, "id", args.get(0))?;
-    if let Some(module) = modules::find(id.strip_prefix("node:").unwrap_or(&id)) {
-        return Ok(cx.intrinsic(module)?.upcast());
+    let id = arguments::short_string(cx, "id", args.get(0))?;
+    let name = id.strip_prefix("node:").unwrap_or(&id);
+    if library::is_public(name) {
+        return library::require(cx, name);
     }
     let directory = args.data(cx).expect::<JsString>().to_rust_string();
     let is_path = !id.is_empty() && matches!(id.split('/').next(), Some("" | "." | ".."));
@@ -56,7 +57,7 @@ fn require<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
             true => (format!("No such built-in module: {id}"), "ERR_UNKNOWN_BUILTIN_MODULE"),
             false => (format!("Cannot find module '{id}'"), "MODULE_NOT_FOUND"),
         };
-        return Err(modules::throw_with(cx, ErrorType::Error, &message, &[("code", code)]));
+        return Err(arguments::throw_with(cx, ErrorType::Error, &message, &[("code", code)]));
     };
     let cache = cache(cx)?;
     let module = match cx.get(cache, &*file.to_string_lossy())?.cast::<JsObject>() {

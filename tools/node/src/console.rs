@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_runtime::*;
 
+use crate::arguments::export;
 use crate::inspect::{self, DEFAULT_DEPTH};
-use crate::modules::export;
 
 pub(crate) static CONSOLE: Template = Template::object(
     &OBJECT_PROTOTYPE,

@@ -7,7 +7,7 @@ use std::path::Path;
 use caroni_heap::Charge;
 use caroni_runtime::*;
 
-use crate::{modules, os};
+use crate::{arguments, os};
 
 /// The least that a buffer grows by, for files that do not tell their size.
 const MIN_READ: usize = 16 << 10;
@@ -54,5 +54,5 @@ pub(crate) fn system_error(cx: &mut Cx<'_>, error: &io::Error, call: &str, path:
     let (code, path) = (os::error_code(error), path.to_string_lossy());
     let message = format!("{code}: {}, {call} '{path}'", os::reason(error));
     let details = [("code", code), ("syscall", call), ("path", &path)];
-    modules::throw_with(cx, ErrorType::Error, &message, &details)
+    arguments::throw_with(cx, ErrorType::Error, &message, &details)
 }

@@ -7,14 +7,16 @@ use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_heap::{Cause, Collection};
 use caroni_runtime::*;
 
-use crate::{console, modules, process};
+use crate::library::{self, lazy};
+use crate::{arguments, console};
 
+/// Each is made when it is first read: `lazy!("Buffer" from "buffer")`.
 static GLOBALS: &[Property] = &[
     Property::new("global", Recipe::Computed(|cx| Ok(cx.global_object().upcast()))),
     Property::object("console", &console::CONSOLE),
-    Property::object("process", &process::PROCESS),
+    lazy!("process" = "process"),
     Property::object("performance", &PERFORMANCE),
-    modules::export("queueMicrotask", 1, queue_microtask),
+    arguments::export("queueMicrotask", 1, queue_microtask),
 ];
 
 static GC: &[Property] = &[Property::method("gc", 0, gc)];
@@ -36,13 +38,14 @@ impl Default for TimeOrigin {
 
 pub(crate) fn install(cx: &mut Cx<'_>, expose_gc: bool) -> Result<()> {
     cx.state::<TimeOrigin>();
+    library::initialize(cx);
     cx.install(cx.global_object(), GLOBALS)?;
     cx.install(cx.global_object(), if expose_gc { GC } else { &[] })
 }
 
 fn queue_microtask<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     if !args.get(0).is_callable() {
-        return Err(modules::invalid_argument(cx, "callback", "of type function", args.get(0)));
+        return Err(arguments::invalid_argument(cx, "callback", "of type function", args.get(0)));
     }
     jobs::enqueue_call(cx, args.get(0)).map(|()| cx.undefined())
 }

@@ -1,12 +1,14 @@
 //! Internal to Caroni: the part of Node's host that its command line provides.
 #![forbid(unsafe_code)]
 
+mod arguments;
+mod bindings;
 mod commonjs;
 mod console;
 mod files;
 mod globals;
 mod inspect;
-mod modules;
+mod library;
 mod os;
 mod process;
 mod program;

@@ -6,16 +6,16 @@ use std::path::Path;
 use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_runtime::*;
 
-use crate::{modules, os};
+use crate::{arguments, os};
 
 pub(crate) static PROCESS: Template = Template::object(
     &OBJECT_PROTOTYPE,
     &[
         Property::new("argv", Recipe::Computed(argv)).with(Attributes::DEFAULT),
         Property::accessor("exitCode", exit_code, set_exit_code).with(Attributes::ENUMERABLE),
-        modules::export("exit", 1, exit),
-        modules::export("memoryUsage", 0, memory_usage),
-        modules::export("resourceUsage", 0, resource_usage),
+        arguments::export("exit", 1, exit),
+        arguments::export("memoryUsage", 0, memory_usage),
+        arguments::export("resourceUsage", 0, resource_usage),
         Property::to_string_tag("process"),
     ],
 );
@@ -55,7 +55,7 @@ fn set_exit_code<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let value = args.get(0);
     let code = if value.is_nullish() { None } else { Some(cx.to_number(value)?) };
     if code.is_some_and(|code| code.fract() != 0.0) {
-        return Err(modules::invalid_argument(cx, "code", "an integer", value));
+        return Err(arguments::invalid_argument(cx, "code", "an integer", value));
     }
     cx.state::<Process>().exit_code.set(code.map(to_int32));
     Ok(cx.undefined())

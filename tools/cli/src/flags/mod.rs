@@ -8,8 +8,8 @@ use std::ffi::OsString;
 
 use caroni::{Isolate, IsolateBuilder};
 use caroni_node::{Entry, Program};
+use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, FromArgMatches, Parser};
 use engine::EngineFlags;
 use memory::MemoryFlags;
 
@@ -47,16 +47,7 @@ pub struct Flags {
 impl Flags {
     /// Answers `--help` and `--version` and exits. An error is one line.
     pub fn from_command_line() -> Result<Self, String> {
-        let command = Self::command().mut_args(|flag| match flag.get_long() {
-            Some(long) if long.contains('-') => {
-                let underscored = long.replace('-', "_");
-                let takes_value = flag.get_action().takes_values();
-                flag.alias(underscored).allow_negative_numbers(takes_value)
-            }
-            _ => flag,
-        });
-        let parsed = command.try_get_matches().and_then(|it| Self::from_arg_matches(&it));
-        parsed.map_err(|error| if error.use_stderr() { one_line(&error) } else { error.exit() })
+        parse(std::env::args_os())
     }
 
     pub fn isolate_builder(&self) -> Result<IsolateBuilder, String> {
@@ -83,6 +74,28 @@ impl Flags {
     }
 }
 
+/// Answers `--help` and `--version` and exits. An error is one line.
+pub fn parse<T: Parser>(words: impl IntoIterator<Item = OsString>) -> Result<T, String> {
+    let matches = with_underscores(T::command()).try_get_matches_from(words);
+    matches.and_then(|it| T::from_arg_matches(&it)).map_err(|error| match error.kind() {
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
+        _ if error.use_stderr() => one_line(&error),
+        _ => error.exit(),
+    })
+}
+
+/// Lets every flag be spelled with `_` too, and leaves a negative value to the flag's own parser.
+fn with_underscores(command: clap::Command) -> clap::Command {
+    command.mut_subcommands(with_underscores).mut_args(|flag| match flag.get_long() {
+        Some(long) if long.contains('-') => {
+            let underscored = long.replace('-', "_");
+            let takes_value = flag.get_action().takes_values();
+            flag.alias(underscored).allow_negative_numbers(takes_value)
+        }
+        _ => flag,
+    })
+}
+
 fn one_line(error: &clap::Error) -> String {
     let context = [ContextKind::InvalidArg, ContextKind::SuggestedArg].map(|kind| error.get(kind));
     match (error.kind(), context) {
@@ -92,6 +105,10 @@ fn one_line(error: &clap::Error) -> String {
         (ErrorKind::UnknownArgument, [Some(flag), None]) => {
             format!("unknown flag {flag}; see caroni --help")
         }
-        _ => error.to_string().lines().take(1).map(|it| it.trim_start_matches("error: ")).collect(),
+        _ => {
+            let text = error.to_string();
+            let paragraph = text.trim_start_matches("error: ").lines().map(str::trim);
+            paragraph.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+        }
     }
 }

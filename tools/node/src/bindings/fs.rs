@@ -3,10 +3,10 @@
 use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_runtime::*;
 
-use super::{export, invalid_argument, option, short_string};
+use crate::arguments::{export, invalid_argument, option, short_string};
 use crate::files;
 
-pub(super) static FS: Template =
+pub(super) static TEMPLATE: Template =
     Template::object(&OBJECT_PROTOTYPE, &[export("readFileSync", 2, read_file_sync)]);
 
 fn read_file_sync<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {

@@ -3,9 +3,9 @@
 use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_runtime::*;
 
-use super::{export, option, string};
+use crate::arguments::{export, option, string};
 
-pub(super) static VM: Template =
+pub(super) static TEMPLATE: Template =
     Template::object(&OBJECT_PROTOTYPE, &[export("runInThisContext", 2, run_in_this_context)]);
 
 fn run_in_this_context<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {

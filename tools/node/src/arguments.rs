@@ -1,27 +1,9 @@
-//! The `node:` modules, and the checks of arguments that they share.
-
-mod fs;
-mod v8;
-mod vm;
+//! Checking the arguments of native functions, and throwing errors as Node does.
 
 use caroni_runtime::*;
 
-use crate::{console, process};
-
 /// Longer than any path.
 const MAX_SHORT_STRING: u32 = 1 << 16;
-
-/// The module with this name, which has no `node:` prefix.
-pub(crate) fn find(name: &str) -> Option<&'static Template> {
-    Some(match name {
-        "console" => &console::CONSOLE,
-        "fs" => &fs::FS,
-        "process" => &process::PROCESS,
-        "v8" => &v8::V8,
-        "vm" => &vm::VM,
-        _ => return None,
-    })
-}
 
 /// A function of a module. Unlike the standard library's, it is enumerable.
 pub(crate) const fn export(name: &'static str, length: u32, call: Builtin) -> Property {
@@ -57,7 +39,11 @@ pub(crate) fn invalid_argument(
     throw_with(cx, ErrorType::Type, &message, &[("code", "ERR_INVALID_ARG_TYPE")])
 }
 
-fn string<'a>(cx: &mut Cx<'_>, name: &str, value: Local<'a>) -> Result<Local<'a, JsString>> {
+pub(crate) fn string<'a>(
+    cx: &mut Cx<'_>,
+    name: &str,
+    value: Local<'a>,
+) -> Result<Local<'a, JsString>> {
     value.cast().ok_or_else(|| invalid_argument(cx, name, "of type string", value))
 }
 
@@ -70,6 +56,6 @@ pub(crate) fn short_string(cx: &mut Cx<'_>, name: &str, value: Local<'_>) -> Res
 }
 
 /// An option that may be given by itself, or under `key` in an object.
-fn option<'s>(cx: &mut Cx<'s>, options: Local<'s>, key: &str) -> Result<Local<'s>> {
+pub(crate) fn option<'s>(cx: &mut Cx<'s>, options: Local<'s>, key: &str) -> Result<Local<'s>> {
     options.cast::<JsObject>().map_or(Ok(options), |options| cx.get(options, key))
 }

@@ -7,10 +7,10 @@ use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_record::{write_snapshot, write_whole_file};
 use caroni_runtime::*;
 
-use super::{export, short_string};
+use crate::arguments::{export, short_string};
 use crate::files;
 
-pub(super) static V8: Template =
+pub(super) static TEMPLATE: Template =
     Template::object(&OBJECT_PROTOTYPE, &[export("writeHeapSnapshot", 1, write_heap_snapshot)]);
 
 /// How many snapshots have had their names made up.

@@ -1,0 +1,32 @@
+//! The subcommands. One is meant only if its name is the very first argument, so a script of the
+//! same name runs as `caroni ./NAME`.
+
+use clap::{Parser, Subcommand};
+
+use crate::{complain, flags};
+
+/// The exit status of a subcommand that could not do its work.
+pub const ERROR: i32 = 2;
+
+/// Each variant holds the `clap::Args` of `NAME.rs`. Its comment is its line in `caroni --help`.
+#[derive(Parser)]
+#[command(name = "caroni", args_override_self = true, disable_help_subcommand = true)]
+pub enum Command {}
+
+impl Command {
+    fn run(self) -> i32 {
+        match self {}
+    }
+}
+
+/// Runs the subcommand that the command line names, if any, and gives its exit status.
+pub fn run_if_named() -> Option<i32> {
+    let name = std::env::args_os().nth(1)?;
+    Command::has_subcommand(name.to_str()?).then(|| match flags::parse(std::env::args_os()) {
+        Ok(command) => Command::run(command),
+        Err(message) => {
+            complain(message);
+            ERROR
+        }
+    })
+}
