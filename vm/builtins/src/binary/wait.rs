@@ -85,7 +85,7 @@ fn suspend(cx: &mut Cx<'_>, waiter: &Waiter, timeout: Duration) -> Result<&'stat
     let start = Instant::now();
     while let Some(left) = timeout.checked_sub(start.elapsed()).filter(|_| waiter.is_waiting()) {
         thread::park_timeout(left.min(POLL_INTERVAL));
-        cx.poll()?;
+        cx.run_tasks()?;
     }
     Ok(conclude(waiter))
 }

@@ -230,7 +230,7 @@ impl<'a> Machine<'a> {
         // SAFETY: see the module; the accumulator is dead.
         unsafe {
             let cx = &mut Cx::open(self.isolate);
-            if cx.poll().and_then(|()| cx.spend_budget(cx.root(self.code), 1)).is_err() {
+            if cx.run_tasks().and_then(|()| cx.spend_budget(cx.root(self.code), 1)).is_err() {
                 return (Flow::Throw, Word::EXCEPTION, self.pc);
             }
             let Some((entry, point)) = self.code.entry_point(self.offset_of(self.pc)) else {

@@ -32,6 +32,7 @@ pub(crate) unsafe fn prepare_frame(isolate: &Isolate, frame: Frame) -> Result<Ra
         let cx = &mut Cx::open(isolate);
         let code = cx.ensure_code(frame.local(isolate, caroni_bytecode::Register::CALLEE))?;
         cx.check_frame(frame, code.register_count())?;
+        cx.run_tasks()?;
         cx.spend_budget(code, CALL_COST)?;
         Ok(Raw::from_word(isolate, code.word()))
     }

@@ -99,6 +99,12 @@ impl OwnedIsolate {
     }
 }
 
+impl Drop for OwnedIsolate {
+    fn drop(&mut self) {
+        self.interrupts.close();
+    }
+}
+
 impl std::ops::Deref for OwnedIsolate {
     type Target = Isolate;
 
