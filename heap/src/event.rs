@@ -4,6 +4,7 @@ use std::time::Duration;
 
 /// Why a collection ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Cause {
     /// The young generation was full.
     AllocationFailure,
@@ -44,6 +45,7 @@ impl Cause {
 
 /// The kind of a pause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum EventKind {
     /// A collection of the young generation.
     Scavenge,
@@ -55,8 +57,21 @@ pub enum EventKind {
     MarkCompact,
 }
 
+impl EventKind {
+    /// A lower-case word for a log.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scavenge => "scavenge",
+            Self::MarkingStart => "marking-start",
+            Self::MarkSweep => "mark-sweep",
+            Self::MarkCompact => "mark-compact",
+        }
+    }
+}
+
 /// Where a pause's time went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Phases {
     /// Copying and promoting young objects.
     pub scavenge: Duration,
@@ -72,6 +87,7 @@ pub struct Phases {
 
 /// The size of one space, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SpaceSize {
     /// Held by objects not yet known to be dead.
     pub used: usize,
@@ -81,6 +97,7 @@ pub struct SpaceSize {
 
 /// The heap's sizes, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Statistics {
     /// The sum of `used` over the spaces.
     pub used: usize,
@@ -92,7 +109,7 @@ pub struct Statistics {
     pub limit: usize,
     /// The bound on `peak_committed`: three of the largest semispace, and `limit`.
     pub max_reserved: usize,
-    /// Off-heap memory held through a [`Charge`](crate::Charge).
+    /// Off-heap memory that counts against the limit, such as the contents of buffers.
     pub charged: usize,
     /// The two semispaces.
     pub young: SpaceSize,
@@ -108,6 +125,7 @@ pub struct Statistics {
 
 /// One pause.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct GcEvent {
     /// What the pause did.
     pub kind: EventKind,

@@ -85,6 +85,7 @@ pub struct Persistent(usize);
 #[derive(Default)]
 pub struct Persistents {
     slots: RefCell<Vec<Cell<u64>>>,
+    names: RefCell<Vec<Option<&'static str>>>,
     free: RefCell<Vec<usize>>,
 }
 
@@ -93,6 +94,7 @@ impl Persistents {
         let mut slots = self.slots.borrow_mut();
         let index = self.free.borrow_mut().pop().unwrap_or_else(|| {
             slots.push(Cell::new(0));
+            self.names.borrow_mut().push(None);
             slots.len() - 1
         });
         slots[index].set(value);
@@ -109,14 +111,26 @@ impl Persistents {
         self.slots.borrow()[handle.0].set(value);
     }
 
+    /// Gives `handle` a name, for profilers to show.
+    pub fn set_name(&self, handle: &Persistent, name: &'static str) {
+        self.names.borrow_mut()[handle.0] = Some(name);
+    }
+
     /// Ends `handle`.
     pub fn release(&self, handle: Persistent) {
         self.set(&handle, 0);
+        self.names.borrow_mut()[handle.0] = None;
         self.free.borrow_mut().push(handle.0);
     }
 
     /// Shows each slot to `visitor`. A released one holds 0.
     pub fn for_each(&self, visitor: impl FnMut(&Cell<u64>)) {
         self.slots.borrow().iter().for_each(visitor);
+    }
+
+    /// As [`for_each`](Self::for_each), with the name of each.
+    pub fn for_each_named(&self, mut visitor: impl FnMut(Option<&'static str>, &Cell<u64>)) {
+        let (names, slots) = (self.names.borrow(), self.slots.borrow());
+        names.iter().zip(&*slots).for_each(|(&name, slot)| visitor(name, slot));
     }
 }

@@ -19,6 +19,19 @@ impl Charge {
     pub fn bytes(&self) -> usize {
         self.bytes
     }
+
+    /// Takes over another charge against the same heap.
+    pub fn absorb(&mut self, mut other: Self) {
+        assert!(Arc::ptr_eq(&self.account, &other.account), "the charge is of another heap");
+        self.bytes += std::mem::take(&mut other.bytes);
+    }
+
+    /// Gives back all above `bytes`.
+    pub fn shrink_to(&mut self, bytes: usize) {
+        let surplus = self.bytes.saturating_sub(bytes);
+        self.bytes -= surplus;
+        self.account.fetch_sub(surplus, Relaxed);
+    }
 }
 
 impl Drop for Charge {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use caroni::{GcEvent, GcKind, HeapStatistics, SpaceSize};
+use caroni::{GcEvent, HeapStatistics, SpaceSize};
 use serde_json::{Value, json};
 
 /// Changes when a field is removed or changes its meaning.
@@ -30,12 +30,7 @@ fn entry(event: &GcEvent) -> Value {
     let ms = |duration: Duration| duration.as_micros() as f64 / 1e3;
     json!({
         "version": VERSION,
-        "kind": match event.kind {
-            GcKind::Scavenge => "scavenge",
-            GcKind::MarkingStart => "marking-start",
-            GcKind::MarkSweep => "mark-sweep",
-            GcKind::MarkCompact => "mark-compact",
-        },
+        "kind": event.kind.name(),
         "cause": event.cause.name(),
         "start_ms": ms(event.start),
         "pause_ms": ms(event.pause),

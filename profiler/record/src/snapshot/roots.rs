@@ -60,12 +60,13 @@ impl Synthetic {
                 .into_iter()
                 .for_each(|group| visitor(numbered(), Target::Synthetic(group))),
             _ => graph.for_each_root(|kind, node| match (self, kind) {
-                (Self::Strong, RootKind::Named(name)) => {
+                (Self::Strong, RootKind::Named(name))
+                | (Self::Persistents, RootKind::Persistent(Some(name))) => {
                     visitor(Edge::Internal(name), Target::Object(node));
                 }
                 (Self::Stack, RootKind::Stack)
                 | (Self::Handles, RootKind::Handle)
-                | (Self::Persistents, RootKind::Persistent) => {
+                | (Self::Persistents, RootKind::Persistent(None)) => {
                     visitor(numbered(), Target::Object(node));
                 }
                 _ => {}

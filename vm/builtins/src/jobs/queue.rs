@@ -94,6 +94,14 @@ pub fn has_jobs(cx: &Cx<'_>) -> bool {
     cx.state::<Queue>().used_slots.get() > 0
 }
 
+/// Forgets the queued jobs, as a host does when it has stopped their program.
+pub fn discard_jobs(cx: &Cx<'_>) {
+    let queue = cx.state::<Queue>();
+    queue.head.set(0);
+    queue.used_slots.set(0);
+    RING.clear(cx);
+}
+
 pub(super) fn drain(cx: &mut Cx<'_>) -> Result<()> {
     let queue = cx.state::<Queue>();
     loop {

@@ -84,7 +84,10 @@ impl HeapGraph<'_> {
         };
         self.isolate.for_each_root(&mut visit);
         self.isolate.heap.handles().for_each(|slot| visit(RootKind::Handle, slot));
-        self.isolate.heap.persistents().for_each(|slot| visit(RootKind::Persistent, slot));
+        self.isolate
+            .heap
+            .persistents()
+            .for_each_named(|name, slot| visit(RootKind::Persistent(name), slot));
     }
 
     /// The ephemerons, in the order by which [`Edge::Ephemeron`] numbers them.

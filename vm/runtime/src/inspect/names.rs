@@ -86,6 +86,7 @@ impl<'g> Node<'g> {
             Kind::Foreign if object.expect::<Foreign>().is_buffer_data() => {
                 "system / JSArrayBufferData"
             }
+            Kind::Foreign if let Some(name) = object.expect::<Foreign>().name() => name,
             Kind::JsBoundFunction => "native_bind",
             Kind::JsArguments => "Arguments",
             Kind::JsProxy => "Proxy",

@@ -65,6 +65,11 @@ impl<'s> Cx<'s> {
         Throw(())
     }
 
+    /// The pending termination.
+    pub fn termination(&self) -> Option<Termination> {
+        self.isolate.termination.get()
+    }
+
     /// Ends a pending termination, so that the isolate can run again.
     pub fn take_termination(&self) -> Option<Termination> {
         self.isolate.termination.take()

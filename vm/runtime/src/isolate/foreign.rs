@@ -1,6 +1,7 @@
 //! Rust values that live as long as a heap object.
 
 use std::any::Any;
+use std::cell::RefCell;
 
 use caroni_heap::Charge;
 
@@ -8,7 +9,8 @@ use crate::*;
 
 struct Payload {
     value: Box<dyn Any + Send>,
-    _charge: Charge,
+    name: Option<&'static str>,
+    charge: RefCell<Charge>,
 }
 
 impl<'s> Cx<'s> {
@@ -18,21 +20,55 @@ impl<'s> Cx<'s> {
         value: impl Any + Send,
         charge: Charge,
     ) -> Result<Local<'s, Foreign>> {
-        let foreign = self.allocate::<Foreign>()?;
-        foreign.set_payload_size(charge.bytes());
-        let payload = Box::new(Payload { value: Box::new(value), _charge: charge });
+        self.attach_payload(Payload { value: Box::new(value), name: None, charge: charge.into() })
+    }
+
+    /// As [`new_foreign`](Self::new_foreign), with a name for snapshots.
+    pub fn new_named_foreign(
+        &mut self,
+        name: &'static str,
+        value: impl Any + Send,
+        charge: Charge,
+    ) -> Result<Local<'s, Foreign>> {
+        let (value, name) = (Box::new(value), Some(name));
+        self.attach_payload(Payload { value, name, charge: charge.into() })
+    }
+
+    fn attach_payload(&mut self, payload: Payload) -> Result<Local<'s, Foreign>> {
+        let (foreign, payload) = (self.allocate::<Foreign>()?, Box::new(payload));
+        foreign.set_payload_size(payload.charge.borrow().bytes());
         foreign.set_payload((&raw const *payload).expose_provenance());
         // SAFETY: the owner is a live object.
         unsafe { self.isolate.heap.attach(foreign.address(), payload) };
         Ok(foreign)
     }
+
+    /// Makes the charge of a value that has grown or shrunk `bytes`.
+    pub fn recharge_foreign(&mut self, foreign: Local<'_, Foreign>, bytes: usize) -> Result<()> {
+        let Some(payload) = foreign.contents() else { return Ok(()) };
+        if let Some(growth @ 1..) = bytes.checked_sub(foreign.payload_size()) {
+            let more = self.charge(growth)?;
+            payload.charge.borrow_mut().absorb(more);
+        }
+        payload.charge.borrow_mut().shrink_to(bytes);
+        foreign.set_payload_size(bytes);
+        Ok(())
+    }
 }
 
 impl<'a, P: Place> Handle<'a, P, Foreign> {
-    /// The value, if it is a `T`. It does not move, and the handle keeps it alive.
-    pub fn get<T: Any>(self) -> Option<&'a T> {
+    fn contents(self) -> Option<&'a Payload> {
         let payload: *const Payload = std::ptr::with_exposed_provenance(self.payload());
         // SAFETY: the heap keeps the payload while the object lives, which is at least for `'a`.
-        unsafe { payload.as_ref() }?.value.downcast_ref()
+        unsafe { payload.as_ref() }
+    }
+
+    /// The value, if it is a `T`. It does not move, and the handle keeps it alive.
+    pub fn get<T: Any>(self) -> Option<&'a T> {
+        self.contents()?.value.downcast_ref()
+    }
+
+    pub(crate) fn name(self) -> Option<&'static str> {
+        self.contents()?.name
     }
 }

@@ -115,7 +115,8 @@ pub enum RootKind {
     Stack,
     /// A [`Local`].
     Handle,
-    Persistent,
+    /// A [`Persistent`], with its name.
+    Persistent(Option<&'static str>),
 }
 
 impl Isolate {

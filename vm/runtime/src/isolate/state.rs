@@ -76,6 +76,13 @@ impl Persistent {
         Self(cx.heap().persistent(value.to_word().0))
     }
 
+    /// A handle that snapshots show under `name`.
+    pub fn named(cx: &Cx<'_>, name: &'static str, value: impl Is<Value>) -> Self {
+        let handle = Self::new(cx, value);
+        cx.heap().persistents().set_name(&handle.0, name);
+        handle
+    }
+
     /// The value. `cx` must be of the isolate in which the handle was made.
     pub fn get<'s>(&self, cx: &Cx<'s>) -> Local<'s> {
         // SAFETY: every slot of an isolate's table is a root that holds a value.

@@ -115,6 +115,11 @@ impl<'s> Cx<'s> {
         unsafe { Local::from_slot(self.isolate, self.isolate.heap.handles().push(word.0)) }
     }
 
+    /// Whether a handle is of this isolate, as every other method takes for granted.
+    pub fn owns<T>(&self, value: Local<'_, T>) -> bool {
+        std::ptr::eq(self.isolate, value.isolate)
+    }
+
     /// Roots a value in this scope. Never collects.
     #[inline(always)]
     pub fn root<P: Place, T>(&self, value: Handle<'_, P, T>) -> Local<'s, T> {
