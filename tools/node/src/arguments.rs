@@ -59,3 +59,25 @@ pub(crate) fn short_string(cx: &mut Cx<'_>, name: &str, value: Local<'_>) -> Res
 pub(crate) fn option<'s>(cx: &mut Cx<'s>, options: Local<'s>, key: &str) -> Result<Local<'s>> {
     options.cast::<JsObject>().map_or(Ok(options), |options| cx.get(options, key))
 }
+
+pub(crate) fn string_array<'s>(
+    cx: &mut Cx<'s>,
+    texts: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<Local<'s>> {
+    let list = cx.new_list()?;
+    for text in texts {
+        cx.scope(|cx, _| cx.new_string(text.as_ref()).and_then(|text| list.push(cx, text)))?;
+    }
+    cx.array_from_list(list).map(Handle::upcast)
+}
+
+pub(crate) fn object_of_numbers<'s, 'k>(
+    cx: &mut Cx<'s>,
+    entries: impl IntoIterator<Item = (&'k str, f64)>,
+) -> Result<Local<'s>> {
+    let object = cx.new_object()?;
+    for (key, number) in entries {
+        cx.define(object, key, number, Attributes::DEFAULT)?;
+    }
+    Ok(object.upcast())
+}

@@ -7,7 +7,7 @@ use std::path::Path;
 use caroni_heap::Charge;
 use caroni_runtime::*;
 
-use crate::{arguments, os};
+use crate::system_error::{self, SystemError};
 
 /// The least that a buffer grows by, for files that do not tell their size.
 const MIN_READ: usize = 16 << 10;
@@ -50,9 +50,11 @@ pub(crate) fn decode_utf8<'s>(cx: &mut Cx<'s>, bytes: &[u8]) -> Result<Local<'s,
 }
 
 /// Throws an error such as `ENOENT: no such file or directory, open 'a.txt'`.
-pub(crate) fn system_error(cx: &mut Cx<'_>, error: &io::Error, call: &str, path: &Path) -> Throw {
-    let (code, path) = (os::error_code(error), path.to_string_lossy());
-    let message = format!("{code}: {}, {call} '{path}'", os::reason(error));
-    let details = [("code", code), ("syscall", call), ("path", &path)];
-    arguments::throw_with(cx, ErrorType::Error, &message, &details)
+pub(crate) fn system_error(
+    cx: &mut Cx<'_>,
+    error: &io::Error,
+    call: &'static str,
+    path: &Path,
+) -> Throw {
+    SystemError::new(system_error::errno(error), call).at(path).throw(cx)
 }

@@ -1,14 +1,12 @@
 //! What the host adds to the global object.
 
-use std::time::Instant;
-
 use caroni_builtins::jobs;
 use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_heap::{Cause, Collection};
 use caroni_runtime::*;
 
 use crate::library::{self, lazy};
-use crate::{arguments, console};
+use crate::{arguments, bindings, console};
 
 /// Each is made when it is first read: `lazy!("Buffer" from "buffer")`.
 static GLOBALS: &[Property] = &[
@@ -17,27 +15,20 @@ static GLOBALS: &[Property] = &[
     lazy!("process" = "process"),
     Property::object("performance", &PERFORMANCE),
     arguments::export("queueMicrotask", 1, queue_microtask),
+    lazy!("setTimeout" from "timers").with(Attributes::DEFAULT),
+    lazy!("setInterval" from "timers").with(Attributes::DEFAULT),
+    lazy!("setImmediate" from "timers").with(Attributes::DEFAULT),
+    lazy!("clearTimeout" from "timers").with(Attributes::DEFAULT),
+    lazy!("clearInterval" from "timers").with(Attributes::DEFAULT),
+    lazy!("clearImmediate" from "timers").with(Attributes::DEFAULT),
 ];
 
 static GC: &[Property] = &[Property::method("gc", 0, gc)];
 
-static PERFORMANCE: Template = Template::object(
-    &OBJECT_PROTOTYPE,
-    &[Property::method("now", 0, |cx, _| {
-        Ok(cx.value(cx.state::<TimeOrigin>().0.elapsed().as_nanos() as f64 / 1e6))
-    })],
-);
-
-struct TimeOrigin(Instant);
-
-impl Default for TimeOrigin {
-    fn default() -> Self {
-        Self(Instant::now())
-    }
-}
+static PERFORMANCE: Template =
+    Template::object(&OBJECT_PROTOTYPE, &[Property::method("now", 0, bindings::event_loop::now)]);
 
 pub(crate) fn install(cx: &mut Cx<'_>, expose_gc: bool) -> Result<()> {
-    cx.state::<TimeOrigin>();
     library::initialize(cx);
     cx.install(cx.global_object(), GLOBALS)?;
     cx.install(cx.global_object(), if expose_gc { GC } else { &[] })

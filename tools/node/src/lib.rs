@@ -5,6 +5,7 @@ mod arguments;
 mod bindings;
 mod commonjs;
 mod console;
+mod event_loop;
 mod files;
 mod globals;
 mod inspect;
@@ -13,5 +14,8 @@ mod os;
 mod process;
 mod program;
 mod rejections;
+mod stdio;
+mod system_error;
+mod uncaught;
 
 pub use program::{Entry, Program};

@@ -69,7 +69,6 @@ pub(crate) fn require<'s>(cx: &mut Cx<'s>, name: &str) -> Result<Local<'s>> {
 }
 
 /// One of the exports of `lib/NAME.js`.
-#[allow(dead_code)]
 pub(crate) fn export<'s>(cx: &mut Cx<'s>, name: &str, key: &str) -> Result<Local<'s>> {
     require(cx, name).and_then(|exports| cx.get_v(exports, key))
 }

@@ -39,6 +39,10 @@ pub(crate) fn exit_code(cx: &Cx<'_>) -> Option<i32> {
     cx.state::<Process>().exit_code.get()
 }
 
+pub(crate) fn emit_before_exit(cx: &mut Cx<'_>) -> Result<()> {
+    emit(cx, "beforeExit", &[cx.value(exit_code(cx).unwrap_or(0))]).map(drop)
+}
+
 /// Sets the exit code, if one is given, and emits `exit`, but not twice.
 pub(crate) fn emit_exit(cx: &mut Cx<'_>, code: Option<i32>) -> Result<()> {
     let process = cx.state::<Process>();

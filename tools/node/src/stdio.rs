@@ -60,7 +60,8 @@ fn write_all(descriptor: BorrowedFd<'_>, mut bytes: &[u8]) -> nix::Result<()> {
     while !bytes.is_empty() {
         let written = nix::unistd::write(descriptor, bytes).or_else(|errno| match errno {
             Errno::EAGAIN => {
-                poll(&mut [PollFd::new(descriptor, PollFlags::POLLOUT)], PollTimeout::NONE).map(|_| 0)
+                poll(&mut [PollFd::new(descriptor, PollFlags::POLLOUT)], PollTimeout::NONE)
+                    .map(|_| 0)
             }
             _ => Err(errno),
         });

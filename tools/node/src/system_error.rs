@@ -32,7 +32,8 @@ impl SystemError {
         let (code, syscall) = (code(self.errno), self.syscall);
         let mut message = format!("{code}: {}, {syscall}", reason(self.errno));
         let mut details = vec![("code", code), ("syscall", syscall.to_owned())];
-        for ((key, separator), path) in [("path", ""), ("dest", " ->")].into_iter().zip(&self.paths) {
+        for ((key, separator), path) in [("path", ""), ("dest", " ->")].into_iter().zip(&self.paths)
+        {
             message += &format!("{separator} '{}'", path.display());
             details.push((key, path.display().to_string()));
         }

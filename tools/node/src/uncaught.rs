@@ -71,6 +71,8 @@ fn report(
         Origin::Exception => ("Uncaught ", &*shown),
         Origin::Rejection => ("Uncaught (in promise) ", &*shown),
     };
+    // A line of the library would tell the user nothing.
+    let site = site.filter(|site| !site.script.starts_with("node:"));
     let site = site.map(|site| format!("{site}\n\n")).unwrap_or_default();
     Ok(format!("{site}{label}{shown}\n"))
 }

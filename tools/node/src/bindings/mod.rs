@@ -2,13 +2,22 @@
 
 use caroni_runtime::*;
 
+mod environment;
+pub(crate) mod event_loop;
 mod fs;
+mod process;
+mod signals;
+mod stdio;
 mod v8;
 mod vm;
 
 static BINDINGS: &[(&str, &Template)] = &[
+    ("environment", &environment::TEMPLATE),
+    ("event_loop", &event_loop::TEMPLATE),
     ("fs", &fs::TEMPLATE),
-    ("process", &crate::process::PROCESS),
+    ("process", &process::TEMPLATE),
+    ("signals", &signals::TEMPLATE),
+    ("stdio", &stdio::TEMPLATE),
     ("v8", &v8::TEMPLATE),
     ("vm", &vm::TEMPLATE),
 ];

@@ -62,7 +62,10 @@ impl Signals {
         let is_unheard = Arc::<AtomicBool>::default();
         // This process ignores a broken pipe from its start.
         if signal != Signal::SIGPIPE {
-            signal_hook::flag::register_conditional_default(signal as i32, Arc::clone(&is_unheard))?;
+            signal_hook::flag::register_conditional_default(
+                signal as i32,
+                Arc::clone(&is_unheard),
+            )?;
         }
         self.is_unheard.borrow_mut().insert(signal, is_unheard);
         Ok(())

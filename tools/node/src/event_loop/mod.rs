@@ -69,9 +69,10 @@ impl Poller {
     }
 }
 
-/// Takes the loop's file descriptors, before a script can use them all up.
+/// Starts the clock, and takes the loop's file descriptors before a script can use them all up.
 pub(crate) fn open(cx: &mut Cx<'_>) -> Result<()> {
-    let poller = Poller::new().map_err(|error| SystemError::new(error, "epoll_create").throw(cx))?;
+    let poller =
+        Poller::new().map_err(|error| SystemError::new(error, "epoll_create").throw(cx))?;
     jobs::set_waker(cx, poller.alarm());
     cx.interrupts().set_waker(poller.alarm());
     cx.state::<EventLoop>().poller.get_or_init(|| poller);
