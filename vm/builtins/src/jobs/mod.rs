@@ -9,6 +9,7 @@ mod queue;
 
 use caroni_runtime::*;
 pub use deferred::{Deferred, defer, has_deferred_work, next_deadline, set_waker, wait_for_work};
+pub(crate) use queue::enqueue_in;
 pub use queue::{Job, discard_jobs, enqueue, enqueue_call, has_jobs};
 
 /// Runs jobs, and the deferred work that is due, until there is neither. If one throws or

@@ -36,6 +36,10 @@ impl Queue {
         })
     }
 
+    fn job_of(&self, index: Raw<'_>) -> &'static Job {
+        self.kinds.borrow()[index.as_smi().expect("a job starts with its kind") as usize]
+    }
+
     /// The ring, with room for one more job.
     fn reserve<'s>(&self, cx: &mut Cx<'s>) -> Result<Local<'s, FixedArray>> {
         let (ring, used) = (RING.get(cx), self.used_slots.get());
@@ -54,24 +58,48 @@ impl Queue {
 
     fn run_oldest(&self, cx: &mut Cx<'_>) -> Result<()> {
         let (ring, head) = (RING.get(cx).expect("a job is queued"), self.head.get());
-        let kind = cx.raw(ring).at(head).as_smi().expect("a job starts with its kind");
-        let job = self.kinds.borrow()[kind as usize];
+        let job = self.job_of(cx.raw(ring).at(head));
         let (first, second) = (ring.at(cx, head + 1), ring.at(cx, head + 2));
         ring.clear_at(head + 1);
         ring.clear_at(head + 2);
         self.head.set(wrap(head + SLOTS_PER_JOB, ring));
         self.used_slots.update(|used| used - SLOTS_PER_JOB);
+        cx.set_async_context(None);
         job.0(cx, first, second)
     }
 }
 
-/// HostEnqueuePromiseJob
+/// HostEnqueuePromiseJob. The job runs in the async context that is current now.
 pub fn enqueue(
     cx: &mut Cx<'_>,
     job: &'static Job,
     first: Local<'_>,
     second: Local<'_>,
 ) -> Result<()> {
+    enqueue_in(cx, cx.async_context(), job, first, second)
+}
+
+/// A job without a context, as most are, pays nothing for those that have one.
+#[inline]
+pub(crate) fn enqueue_in(
+    cx: &mut Cx<'_>,
+    context: Option<Local<'_>>,
+    job: &'static Job,
+    first: Local<'_>,
+    second: Local<'_>,
+) -> Result<()> {
+    static IN_CONTEXT: Job = Job(|cx, inner, context| {
+        let [kind, first, second] = [0, 1, 2].map(|slot| inner.expect::<FixedArray>().at(cx, slot));
+        cx.set_async_context(Some(context));
+        cx.state::<Queue>().job_of(cx.raw(kind)).0(cx, first, second)
+    });
+    let Some(context) = context else { return push(cx, job, first, second) };
+    let kind = cx.value(cx.state::<Queue>().index_of(job));
+    let inner = cx.new_fixed_array(&[kind, first, second])?;
+    push(cx, &IN_CONTEXT, inner.upcast(), context)
+}
+
+fn push(cx: &mut Cx<'_>, job: &'static Job, first: Local<'_>, second: Local<'_>) -> Result<()> {
     let queue = cx.state::<Queue>();
     cx.scope(|cx, _| {
         let ring = queue.reserve(cx)?;

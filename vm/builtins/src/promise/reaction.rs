@@ -6,6 +6,8 @@
 //! - a [`JsCoroutine`] that awaits;
 //! - a [`JsPromise`] that was resolved with the one that it waits for;
 //! - a native closure, which finds the outcome in [`outcome_argument`].
+//!
+//! One that starts to wait in an async context is kept in a pair with that, as a [`FixedArray`].
 
 use caroni_runtime::*;
 
@@ -45,8 +47,12 @@ pub fn subscribe(
         if outcome.is_err() && !was_handled {
             resolution::track(cx, promise, RejectionEvent::Handled)?;
         }
-        return schedule(cx, reaction, outcome);
+        return schedule(cx, cx.async_context(), reaction, outcome);
     }
+    let reaction = match cx.async_context() {
+        Some(context) => cx.new_fixed_array(&[reaction, context])?.as_value(),
+        None => reaction,
+    };
     let earlier = promise.reactions_or_result(cx);
     if earlier.is_undefined() {
         promise.set_reactions_or_result(reaction);
@@ -76,7 +82,7 @@ pub fn await_value(cx: &mut Cx<'_>, value: Local<'_>, reaction: Local<'_>) -> Re
             resolution::follow(cx, promise, value, then)?;
             subscribe(cx, promise, reaction)
         }
-        plain => schedule(cx, reaction, plain.map(|_| value)),
+        plain => schedule(cx, cx.async_context(), reaction, plain.map(|_| value)),
     }
 }
 
@@ -84,18 +90,30 @@ pub fn await_value(cx: &mut Cx<'_>, value: Local<'_>, reaction: Local<'_>) -> Re
 pub(super) fn trigger(cx: &mut Cx<'_>, reactions: Local<'_>, outcome: Outcome<'_>) -> Result<()> {
     match reactions.cast::<List>() {
         Some(list) => (0..list.len())
-            .try_for_each(|index| cx.scope(|cx, _| schedule(cx, list.get(cx, index), outcome))),
+            .try_for_each(|index| cx.scope(|cx, _| wake(cx, list.get(cx, index), outcome))),
         None if reactions.is_undefined() => Ok(()),
-        None => schedule(cx, reactions, outcome),
+        None => wake(cx, reactions, outcome),
     }
 }
 
-fn schedule(cx: &mut Cx<'_>, reaction: Local<'_>, outcome: Outcome<'_>) -> Result<()> {
+fn wake(cx: &mut Cx<'_>, waiting: Local<'_>, outcome: Outcome<'_>) -> Result<()> {
+    match waiting.cast::<FixedArray>() {
+        Some(pair) => schedule(cx, Some(pair.at(cx, 1)), pair.at(cx, 0), outcome),
+        None => schedule(cx, None, waiting, outcome),
+    }
+}
+
+fn schedule(
+    cx: &mut Cx<'_>,
+    context: Option<Local<'_>>,
+    reaction: Local<'_>,
+    outcome: Outcome<'_>,
+) -> Result<()> {
     static FULFILLED: Job = Job(|cx, reaction, value| react(cx, reaction, Ok(value)));
     static REJECTED: Job = Job(|cx, reaction, reason| react(cx, reaction, Err(reason)));
     match outcome {
-        Ok(value) => jobs::enqueue(cx, &FULFILLED, reaction, value),
-        Err(reason) => jobs::enqueue(cx, &REJECTED, reaction, reason),
+        Ok(value) => jobs::enqueue_in(cx, context, &FULFILLED, reaction, value),
+        Err(reason) => jobs::enqueue_in(cx, context, &REJECTED, reaction, reason),
     }
 }
 

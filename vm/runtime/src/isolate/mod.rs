@@ -1,6 +1,7 @@
 //! An isolate: one heap and one thread of JavaScript.
 
 mod allocate;
+mod async_context;
 mod exception;
 mod foreign;
 mod interrupt;

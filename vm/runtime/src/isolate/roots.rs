@@ -88,6 +88,7 @@ root_table! {
         exception: Value,
         /// The function that threw `exception`.
         throwing_code: Code,
+        async_context: Value,
         string_table: WeakList,
         /// The one-character Latin-1 strings, each made on first use.
         characters: FixedArray,
