@@ -3,9 +3,13 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use caroni_runtime::{Options, StartError};
+use caroni_builtins::{module, promise};
+use caroni_runtime::{Cx, Options, StartError};
 
-use crate::{Error, GcEvent, Isolate};
+use crate::module::Adapter;
+use crate::promise::track_rejection;
+use crate::shared::Shared;
+use crate::{Error, GcEvent, InterruptHandle, Isolate, ModuleLoader};
 
 const MB: usize = 1 << 20;
 const OLD_SPACE_MB: RangeInclusive<usize> = 2..=28 << 10;
@@ -22,6 +26,7 @@ pub struct IsolateBuilder {
     options: Options,
     jitless: bool,
     gc_listeners: Vec<GcListener>,
+    module_loader: Option<Box<dyn ModuleLoader>>,
 }
 
 impl IsolateBuilder {
@@ -64,6 +69,12 @@ impl IsolateBuilder {
         self
     }
 
+    /// Finds the modules that scripts import. Without one, every `import` fails.
+    pub fn module_loader(mut self, loader: impl ModuleLoader) -> Self {
+        self.module_loader = Some(Box::new(loader));
+        self
+    }
+
     /// Interprets everything, as an engine without the `jit` feature does.
     pub fn jitless(mut self, jitless: bool) -> Self {
         self.jitless = jitless;
@@ -83,18 +94,18 @@ impl IsolateBuilder {
             self.options.compiler = compiler();
         }
         let limit = self.options.heap.max_old_space;
-        let engine = caroni_runtime::Isolate::new(&caroni_builtins::LIBRARY, self.options)
+        let mut engine = caroni_runtime::Isolate::new(&caroni_builtins::LIBRARY, self.options)
             .map_err(|error| match error {
                 StartError::AddressSpace(error) => Error::AddressSpace(error),
                 StartError::HeapTooSmall => Error::HeapLimit { limit },
             })?;
-        let mut listeners = self.gc_listeners;
-        if !listeners.is_empty() {
-            engine.heap().set_event_listener(Box::new(move |event| {
-                listeners.iter_mut().for_each(|listener| listener(event));
-            }));
-        }
-        Ok(Isolate { engine })
+        let interrupt_handle = engine.enter(|cx| {
+            listen_to_collector(cx, self.gc_listeners);
+            module::set_loader(cx, Adapter(self.module_loader));
+            promise::set_rejection_tracker(cx, track_rejection);
+            InterruptHandle(Shared::of(cx).clone())
+        });
+        Ok(Isolate { engine, interrupt_handle })
     }
 
     fn check(&self) -> Result<(), String> {
@@ -114,6 +125,15 @@ impl IsolateBuilder {
             ));
         }
         Ok(())
+    }
+}
+
+fn listen_to_collector(cx: &Cx<'_>, mut listeners: Vec<GcListener>) {
+    if !listeners.is_empty() {
+        let shared = Shared::of(cx).clone();
+        cx.heap().set_event_listener(Box::new(move |event| {
+            shared.shield(|| listeners.iter_mut().for_each(|listener| listener(event)));
+        }));
     }
 }
 

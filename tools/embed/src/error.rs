@@ -2,16 +2,22 @@
 
 use std::{fmt, io};
 
-use caroni_runtime::{Cx, JsObject, JsString, Local, Termination, Throw};
+use caroni_runtime::{Cx, ErrorType, Termination, Throw};
 
-use crate::Site;
-use crate::convert::Convert;
+use crate::{Exception, Value, boundary};
+
+/// The result of whatever can run a script or allocate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why an isolate could not be made, or did not finish its work.
+///
+/// A script sees the error that a callback returns as an `Error` object with the same message,
+/// unless the variant says otherwise.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
-    /// A script threw, or had a syntax error.
+    /// A script threw, had a syntax error, or left a rejection unhandled. A callback that returns
+    /// this throws the same value again.
     Exception(Box<Exception>),
     /// A script needed more memory than the heap may have. No script can catch this.
     #[non_exhaustive]
@@ -19,32 +25,41 @@ pub enum Error {
         /// The limit on the old space, in bytes.
         limit: usize,
     },
-    /// The host stopped the script.
+    /// The host stopped the script. A callback can return this to stop its own.
     Terminated,
+    /// A value is not of the type that was wanted. A script sees a `TypeError`.
+    Type(String),
+    /// A handle was used with an isolate other than its own.
+    WrongIsolate,
+    /// A [`Traced`](crate::Traced) handle has outlived its owner.
+    Collected,
+    /// A promise waits for something other than the jobs that have run.
+    Pending,
+    /// This cannot be done until something that is in progress has ended.
+    Busy(String),
     /// A setting of the builder makes no sense, for this reason.
     InvalidOption(String),
     /// The system refused the address space for a heap.
     AddressSpace(io::Error),
-}
-
-/// A value that was thrown and not caught.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Exception {
-    /// The value as a string, such as `TypeError: f is not a function`.
-    pub message: String,
-    /// Its `stack` property, if that is a string.
-    pub stack: Option<String>,
-    /// Where it was thrown or, for a syntax error, found.
-    pub site: Option<Site>,
+    /// An error of the embedder's own.
+    Other(Box<dyn std::error::Error + Send + Sync>),
 }
 
 impl Error {
-    /// Takes what is pending in the isolate, which can then run again.
+    /// Wraps a message or another error, for a callback to return.
+    pub fn other(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Other(error.into())
+    }
+
+    pub(crate) fn expected(what: impl fmt::Display, found: Value<'_>) -> Self {
+        Self::Type(format!("expected {what}, but found {found:?}"))
+    }
+
+    /// Takes what is pending in the isolate.
     pub(crate) fn take(cx: &mut Cx<'_>, throw: Throw) -> Self {
-        match cx.take_exception(throw).and_then(|value| Exception::describe(cx, value)) {
+        match cx.scope(|cx, _| Exception::take(cx, throw)) {
             Ok(exception) => Self::Exception(Box::new(exception)),
-            Err(_) => Self::of_termination(cx, cx.take_termination()),
+            Err(_) => boundary::report_termination(cx),
         }
     }
 
@@ -56,18 +71,15 @@ impl Error {
             _ => Self::Terminated,
         }
     }
-}
 
-impl Exception {
-    /// Describing a value may run a script. What that throws is ignored; only a termination fails.
-    fn describe(cx: &mut Cx<'_>, value: Local<'_>) -> Result<Self, Throw> {
-        let site = Site::of_exception(cx, value);
-        let message = String::convert(cx, value);
-        let message = cx.catch(message)?.unwrap_or_else(|_| value.to_string());
-        let stack = value.cast::<JsObject>().map_or(Ok(cx.undefined()), |it| cx.get(it, "stack"));
-        let stack = cx.catch(stack)?.ok().filter(|stack| stack.is::<JsString>());
-        let stack = stack.map(|stack| String::convert(cx, stack)).transpose()?;
-        Ok(Self { message, stack, site })
+    /// Makes the error pending in the isolate.
+    pub(crate) fn throw(self, cx: &mut Cx<'_>) -> Throw {
+        match self {
+            Self::Exception(exception) => exception.throw(cx),
+            Self::Terminated => cx.terminate(Termination::Interrupted),
+            Self::Type(message) => cx.type_error(message),
+            other => cx.throw_error(ErrorType::Error, &other),
+        }
     }
 }
 
@@ -79,22 +91,23 @@ impl fmt::Display for Error {
                 write!(formatter, "out of memory: reached the heap limit of {} MB", limit >> 20)
             }
             Self::Terminated => formatter.write_str("the script was terminated"),
-            Self::InvalidOption(reason) => formatter.write_str(reason),
+            Self::WrongIsolate => formatter.write_str("the handle belongs to another isolate"),
+            Self::Collected => formatter.write_str("the handle's owner has been collected"),
+            Self::Pending => formatter.write_str("the promise is still pending"),
+            Self::Type(reason) | Self::Busy(reason) | Self::InvalidOption(reason) => {
+                formatter.write_str(reason)
+            }
             Self::AddressSpace(error) => write!(formatter, "cannot reserve the heap: {error}"),
+            Self::Other(error) => error.fmt(formatter),
         }
     }
 }
 
-/// The site, and then the stack or the message.
-impl fmt::Display for Exception {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(site) = &self.site {
-            writeln!(formatter, "{site}\n")?;
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Other(error) => error.source(),
+            _ => None,
         }
-        formatter.write_str(self.stack.as_ref().unwrap_or(&self.message))
     }
 }
-
-impl std::error::Error for Error {}
-
-impl std::error::Error for Exception {}

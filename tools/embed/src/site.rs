@@ -25,11 +25,13 @@ pub struct Site {
 impl Site {
     /// Where the parser found `exception` or else, it being the latest, where it was thrown.
     pub(crate) fn of_exception(cx: &Cx<'_>, exception: Local<'_>) -> Option<Self> {
-        let (script, range) = match cx.syntax_error_site(exception) {
-            Some(site) => (site.script, site.range),
-            None => cx.throw_site().map(|(script, offset)| (script, offset..offset))?,
-        };
-        Some(Self::new(cx.raw(script), range))
+        Self::of_syntax_error(cx, exception).or_else(|| {
+            cx.throw_site().map(|(script, offset)| Self::new(cx.raw(script), offset..offset))
+        })
+    }
+
+    pub(crate) fn of_syntax_error(cx: &Cx<'_>, exception: Local<'_>) -> Option<Self> {
+        cx.syntax_error_site(exception).map(|site| Self::new(cx.raw(site.script), site.range))
     }
 
     pub(crate) fn new(script: Raw<'_, Script>, range: Range<u32>) -> Self {

@@ -1,4 +1,4 @@
-//! The public interface, as an embedder uses it.
+//! Errors, limits and snapshots.
 
 use std::io;
 use std::sync::mpsc;
@@ -47,4 +47,47 @@ fn listeners_hear_of_collections_on_another_thread() {
     let mut isolate = builder.build().unwrap();
     std::thread::spawn(move || isolate.collect_garbage()).join().unwrap();
     assert_eq!(causes.iter().last(), Some(GcCause::Requested));
+}
+
+#[test]
+fn many_isolates_live_at_once_on_any_threads() {
+    let make = |number: u32| {
+        let mut isolate = crate::isolate();
+        isolate.evaluate::<()>("own.js", &format!("var own = {number}")).unwrap();
+        isolate
+    };
+    let mut isolates: Vec<_> = (0..1000).map(make).collect();
+    std::thread::scope(|threads| {
+        for (first, share) in (0..).step_by(250).zip(isolates.chunks_mut(250)) {
+            threads.spawn(move || {
+                for (number, isolate) in (first..).zip(share) {
+                    assert_eq!(isolate.evaluate::<u32>("read.js", "own").unwrap(), number);
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn recursion_is_an_error_on_a_small_stack_too() {
+    let run = || crate::thrown(&mut crate::isolate(), "(function f() { [0].forEach(f); })()");
+    let thread = std::thread::Builder::new().stack_size(320 << 10).spawn(run).unwrap();
+    assert_eq!(thread.join().unwrap(), "RangeError: Maximum call stack size exceeded");
+}
+
+#[test]
+fn errors_and_handles_can_cross_threads() {
+    fn shareable<T: Send + Sync + 'static>(value: T) -> T {
+        value
+    }
+    let mut isolate = crate::isolate();
+    let error = shareable(isolate.evaluate::<()>("a.js", "throw { code: 7 }").unwrap_err());
+    let Error::Exception(exception) = std::thread::spawn(|| error).join().unwrap() else {
+        panic!()
+    };
+    let code = isolate.scope(|scope| {
+        let code = scope.get(exception.value(scope)?, "code")?;
+        scope.read::<u8>(code)
+    });
+    assert_eq!(code.unwrap(), 7);
 }
