@@ -1,4 +1,7 @@
 //! Internal to Caroni: analysis of heap snapshots, profiles and GC logs.
 #![forbid(unsafe_code)]
 
+pub mod heap;
+pub mod input;
 pub mod present;
+pub mod snapshot;

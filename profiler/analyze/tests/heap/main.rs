@@ -1,0 +1,4 @@
+//! The reader of snapshots and the analyses, on graphs that the tests build.
+
+mod dominators;
+mod support;
