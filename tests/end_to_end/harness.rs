@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
 
@@ -78,10 +78,13 @@ impl Caroni {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        Outcome { status: output.status.code(), stdout, stderr }
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// Runs a subcommand, whose name must come first, and so without the flags of a mode.
+    pub fn tool(&self, arguments: &[&str]) -> Outcome {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_caroni"));
+        command.args(arguments).current_dir(&self.folder).output().unwrap().into()
     }
 
     /// Runs `source` as `main.js`.
@@ -96,6 +99,14 @@ pub struct Outcome {
     status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Self { status: output.status.code(), stdout, stderr }
+    }
 }
 
 impl Outcome {

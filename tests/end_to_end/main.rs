@@ -1,17 +1,24 @@
-//! Tests that run the `caroni` binary, each of them in every [`Mode`].
+//! Tests that run the `caroni` binary, most of them in every [`Mode`].
 
 mod bad_input;
+mod browser;
 mod flags;
 mod gc_output;
+mod gc_report;
 mod harness;
 mod host;
+mod outside;
 mod snapshot;
+mod tune;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use harness::{Caroni, Mode};
 use libtest_mimic::{Arguments, Trial};
+
+/// The tests on which the mode has no bearing, and which run once.
+const MODELESS: &[&[harness::Test]] = &[gc_report::TESTS, tune::TESTS];
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
@@ -28,6 +35,12 @@ fn main() -> ExitCode {
     let groups = [bad_input::TESTS, flags::TESTS, gc_output::TESTS, host::TESTS, snapshot::TESTS];
     for &(name, test) in groups.into_iter().flatten() {
         trials.extend(in_every_mode(name.trim_start_matches("end_to_end::"), test));
+    }
+    for &(name, test) in MODELESS.iter().copied().flatten() {
+        trials.push(Trial::test(name.trim_start_matches("end_to_end::"), move || {
+            test(&Caroni::new(Mode::Interpreter));
+            Ok(())
+        }));
     }
     trials.sort_by(|left, right| left.name().cmp(right.name()));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

@@ -1,6 +1,7 @@
 //! The `caroni` command.
 #![forbid(unsafe_code)]
 
+mod child;
 mod commands;
 mod flags;
 mod gc_log;

@@ -19,3 +19,6 @@ mod system_error;
 mod uncaught;
 
 pub use program::{Entry, Program};
+
+/// Names a file to which each server adds a line, its address or its path, when it starts to listen.
+pub const LISTENING_FILE_VARIABLE: &str = "CARONI_LISTENING_FILE";

@@ -1,6 +1,10 @@
 //! The subcommands. One is meant only if its name is the very first argument, so a script of the
 //! same name runs as `caroni ./NAME`.
 
+mod gc_report;
+mod report_output;
+mod tune;
+
 use clap::{Parser, Subcommand};
 
 use crate::{complain, flags};
@@ -11,22 +15,29 @@ pub const ERROR: i32 = 2;
 /// Each variant holds the `clap::Args` of `NAME.rs`. Its comment is its line in `caroni --help`.
 #[derive(Parser)]
 #[command(name = "caroni", args_override_self = true, disable_help_subcommand = true)]
-pub enum Command {}
+pub enum Command {
+    /// Find the heap sizes that suit a program, by running it many times
+    Tune(tune::Tune),
+    /// Sum up a log of --gc-log, or of --trace-gc from Caroni or Node
+    GcReport(gc_report::GcReport),
+}
 
 impl Command {
-    fn run(self) -> i32 {
-        match self {}
+    fn run(self) -> Result<i32, String> {
+        match self {
+            Self::Tune(command) => command.run(),
+            Self::GcReport(command) => command.run(),
+        }
     }
 }
 
 /// Runs the subcommand that the command line names, if any, and gives its exit status.
 pub fn run_if_named() -> Option<i32> {
     let name = std::env::args_os().nth(1)?;
-    Command::has_subcommand(name.to_str()?).then(|| match flags::parse(std::env::args_os()) {
-        Ok(command) => Command::run(command),
-        Err(message) => {
+    Command::has_subcommand(name.to_str()?).then(|| {
+        flags::parse(std::env::args_os()).and_then(Command::run).unwrap_or_else(|message| {
             complain(message);
             ERROR
-        }
+        })
     })
 }
