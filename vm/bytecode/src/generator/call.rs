@@ -40,13 +40,13 @@ impl<'a> Generator<'a> {
             LinkKind::Eval(arguments, context) => {
                 let flags =
                     EvalFlags { context, class_has_fields: self.frame.class_has_fields }.encode();
-                self.array_literal(arguments);
+                self.array_literal(arguments, site.position);
                 self.at_call(site);
                 let values = [Value::In(callee), this, Value::Accumulator, Value::Smi(flags)];
                 return self.intrinsic(Intrinsic::CallPossiblyEval, &values);
             }
             LinkKind::Call(arguments) if needs_array(arguments) => {
-                self.array_literal(arguments);
+                self.array_literal(arguments, site.position);
                 self.at_call(site);
                 return self.intrinsic(
                     Intrinsic::CallWithArray,
@@ -121,7 +121,7 @@ impl<'a> Generator<'a> {
         site: CallSite,
     ) {
         if needs_array(arguments) {
-            self.array_literal(arguments);
+            self.array_literal(arguments, site.position);
             self.at_call(site);
             return self.intrinsic(
                 Intrinsic::ConstructWithArray,

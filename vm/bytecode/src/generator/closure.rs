@@ -130,8 +130,9 @@ impl<'a> Generator<'a> {
             Naming::Member(member) => template.inferred_name = self.inferred_name(member),
             Naming::Anonymous | Naming::Key(_) => {}
         }
+        let start = template.source.start;
         let function = self.frame.constant(Constant::Function(template));
-        self.emit(Instruction::CreateClosure { function });
+        self.emit_at(start, Instruction::CreateClosure { function });
         if let Naming::Key(key) = naming {
             self.scoped(|g| {
                 let function = g.spill();

@@ -43,7 +43,15 @@ impl Generator<'_> {
         self.frame.code.position = Position { offset, subject: 0..0 };
     }
 
-    /// The same, with the text that an error message of the next one should quote.
+    /// Emits one instruction at a position of its own, which allocation traces then show.
+    pub(super) fn emit_at(&mut self, offset: u32, instruction: Instruction) {
+        let around = std::mem::take(&mut self.frame.code.position);
+        self.at(offset);
+        self.emit(instruction);
+        self.frame.code.position = around;
+    }
+
+    /// The same as [`at`](Self::at), with the text that an error message of the next one should quote.
     pub(super) fn at_subject(&mut self, offset: u32, subject: Span) {
         self.frame.code.position = Position { offset, subject: subject.into() };
     }

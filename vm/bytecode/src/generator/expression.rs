@@ -33,7 +33,7 @@ impl<'a> Generator<'a> {
                 self.at(position);
                 self.emit(CreateRegExp { pattern, flags });
             }
-            Kind::Template(template) => self.template_literal(template),
+            Kind::Template(template) => self.template_literal(template, position),
             Kind::Identifier(name) => {
                 let reference = self.variable_reference(name, position);
                 self.load_variable(reference, GlobalAccess::Load);
@@ -47,8 +47,8 @@ impl<'a> Generator<'a> {
             Kind::PrivateName(name) => self.load_internal(name),
             Kind::Hole => self.emit(LoadHole {}),
             Kind::Super | Kind::Spread(_) => unreachable!("the expression around it handles it"),
-            Kind::Array(elements) => self.array_literal(elements),
-            Kind::Object(properties) => self.object_literal(properties),
+            Kind::Array(elements) => self.array_literal(elements, position),
+            Kind::Object(properties) => self.object_literal(properties, position),
             Kind::Function(function) => self.closure(function, Naming::Anonymous),
             Kind::Class(class) => self.class(class, Naming::Anonymous),
             Kind::Chain { base, links } => {

@@ -16,11 +16,11 @@ use crate::{Constant, Hint, Intrinsic, Register, RegisterList};
 const MAX_GATHERED: usize = 64;
 
 impl<'a> Generator<'a> {
-    pub(super) fn array_literal(&mut self, elements: &'a [Expr<'a>]) {
+    pub(super) fn array_literal(&mut self, elements: &'a [Expr<'a>], position: u32) {
         let site = self.frame.cache();
         if let Some(constants) = self.constant_elements(elements) {
             let elements = self.frame.constant(Constant::Elements(constants));
-            return self.emit(CreateArrayFromConstant { elements, site });
+            return self.emit_at(position, CreateArrayFromConstant { elements, site });
         }
         let gathered = elements
             .iter()
@@ -29,7 +29,7 @@ impl<'a> Generator<'a> {
         let (gathered, others) = elements.split_at(gathered.count());
         self.scoped(|g| {
             let values = g.register_list(gathered);
-            g.emit(CreateArray { values, site });
+            g.emit_at(position, CreateArray { values, site });
         });
         if others.is_empty() {
             return;
@@ -43,7 +43,7 @@ impl<'a> Generator<'a> {
                     g.intrinsic(Intrinsic::AppendSpread, &[Value::In(array), value]);
                 } else {
                     g.value(element);
-                    g.emit(AppendElement { array });
+                    g.emit_at(position, AppendElement { array });
                 }
             }
             g.load(array);
@@ -58,7 +58,7 @@ impl<'a> Generator<'a> {
         if elements.is_empty() { None } else { elements.iter().map(constant).collect() }
     }
 
-    pub(super) fn object_literal(&mut self, properties: &'a [Property<'a>]) {
+    pub(super) fn object_literal(&mut self, properties: &'a [Property<'a>], position: u32) {
         let names = self.leading_names(properties);
         let (gathered, others) = properties.split_at(names.len());
         self.scoped(|g| {
@@ -90,7 +90,7 @@ impl<'a> Generator<'a> {
                 more: more.count() as u32,
             };
             let (keys, site) = (g.frame.constant(keys), g.frame.cache());
-            g.emit(CreateObject { keys, values, site });
+            g.emit_at(position, CreateObject { keys, values, site });
         });
         if !others.is_empty() {
             let object = self.spill();
@@ -208,7 +208,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    pub(super) fn template_literal(&mut self, template: &'a Template<'a>) {
+    pub(super) fn template_literal(&mut self, template: &'a Template<'a>, position: u32) {
         let mut is_empty = true;
         let mut append = |g: &mut Self, load: &dyn Fn(&mut Self)| {
             if std::mem::take(&mut is_empty) {
@@ -217,7 +217,7 @@ impl<'a> Generator<'a> {
             g.scoped(|g| {
                 let lhs = g.spill();
                 load(g);
-                g.emit(Add { hint: Hint::default(), lhs });
+                g.emit_at(position, Add { hint: Hint::default(), lhs });
             });
         };
         for (index, part) in template.parts.iter().enumerate() {

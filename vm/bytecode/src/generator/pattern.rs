@@ -184,7 +184,7 @@ impl<'a> Generator<'a> {
             let values: Vec<_> =
                 (object.0..self.frame.top.0).map(|number| Value::In(Register(number))).collect();
             self.assign_target(target, binds, pattern.span.end, |g| {
-                g.object_literal(&[]);
+                g.object_literal(&[], pattern.span.start);
                 g.store(object);
                 g.intrinsic(Intrinsic::CopyDataProperties, &values);
                 g.load(object);

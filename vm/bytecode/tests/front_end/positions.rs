@@ -14,6 +14,9 @@ fn every_byte_of_an_instruction_has_its_position() {
         ("for (x of a.b);", Opcode::GetIterator, "a.b);", "a.b"),
         ("f().name", Opcode::GetNamed, "name", ""),
         ("a.b = 1", Opcode::SetNamed, "= 1", ""),
+        ("x = { a: f() }", Opcode::CreateObject, "{ a: f() }", ""),
+        ("x = [f()]", Opcode::CreateArray, "[f()]", ""),
+        ("f(g(), () => 1)", Opcode::CreateClosure, "() => 1)", ""),
         ("f(); throw g()", Opcode::Throw, "throw g()", ""),
     ] {
         let template = script(statement, false).unwrap();
