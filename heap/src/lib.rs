@@ -33,7 +33,7 @@ pub use event::{Cause, EventKind, GcEvent, Phases, SpaceSize, Statistics};
 pub use handles::{HandleMark, HandleStack, Persistent, Persistents};
 pub use header::Header;
 pub use heap::{Charge, Collection, FastPaths, Heap, MAX_INLINE_SIZE, OutOfMemory, Space};
-pub use inspect::ObjectIndex;
+pub use inspect::{ObjectIndex, Tag};
 pub use layout::{Layout, SHAPE_SIZE, Tail};
 pub use policy::PRETENURE;
 pub use roots::Roots;

@@ -6,7 +6,7 @@ use crate::{HandleStack, Persistents};
 
 /// The VM's roots: its stacks, registers and tables. The heap traces its own handles.
 ///
-/// Neither method may call into the heap, except to ask about an address.
+/// No method may call into the heap, except to ask about an address.
 pub trait Roots {
     /// Shows every root slot to `visitor`, which ignores non-references and may rewrite the rest.
     /// One collection may call this several times, and showing a slot twice does no harm.
@@ -16,6 +16,10 @@ pub trait Roots {
     /// freed or moved. The VM must drop whatever it caches under a shape id or an old address.
     /// It is also called before each slice in which large weak tables are cleared ahead of that pause.
     fn before_full_collection(&self) {}
+
+    /// Called with true before the collector works on this thread, and with false after that. No
+    /// object moves or dies at any other time.
+    fn set_collecting(&self, _is_collecting: bool) {}
 }
 
 /// No roots beyond the heap's handles.

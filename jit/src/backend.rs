@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use caroni_runtime::probe::PcTable;
 use caroni_runtime::{Entry, Job, Output};
-use cranelift_codegen::Context;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
+use cranelift_codegen::{CompiledCode, Context};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Linkage, Module, default_libcall_names};
@@ -36,6 +37,13 @@ struct Assembled {
     name: String,
     bytes: Vec<u8>,
     points: Vec<u32>,
+    pc_table: PcTable,
+}
+
+/// The source location of each Cranelift instruction is the frame's `offset` there.
+pub(crate) fn pc_table(compiled: &CompiledCode) -> PcTable {
+    let parts = compiled.buffer.get_srclocs_sorted().iter().filter(|part| !part.loc.is_default());
+    PcTable::new(compiled.buffer.total_size(), parts.map(|part| (part.start, part.loc.bits())))
 }
 
 impl Backend {
@@ -70,7 +78,8 @@ impl Backend {
             .inspect_err(|error| debug_assert!(false, "{}: {:?}", job.name, error.inner))
             .ok()?;
         let bytes = compiled.buffer.relocs().is_empty().then(|| compiled.code_buffer().to_vec())?;
-        Some(Box::new(Assembled { backend: self.clone(), name: job.name.clone(), bytes, points }))
+        let (backend, name, pc_table) = (self.clone(), job.name.clone(), pc_table(compiled));
+        Some(Box::new(Assembled { backend, name, bytes, points, pc_table }))
     }
 }
 
@@ -81,6 +90,10 @@ impl Output for Assembled {
 
     fn points(&self) -> &[u32] {
         &self.points
+    }
+
+    fn pc_table(&self) -> &PcTable {
+        &self.pc_table
     }
 
     fn install(self: Box<Self>) -> Option<(Entry, Box<dyn Send>)> {

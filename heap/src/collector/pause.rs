@@ -23,6 +23,7 @@ pub(super) struct Pause {
 
 impl Collector {
     pub(super) fn begin_pause(&mut self, mutator: &Mutator<'_>, cause: Cause) -> Pause {
+        mutator.roots.vm.set_collecting(true);
         if self.verifies_routinely(cause) {
             self.verify(mutator);
         }
@@ -47,6 +48,7 @@ impl Collector {
         self.shared.gate.open();
         self.recruit();
         self.last_pause = Instant::now();
+        mutator.roots.vm.set_collecting(false);
         if self.listener.is_some() {
             let event = self.describe(mutator.fast, &pause, kind, is_final);
             self.listener.iter_mut().for_each(|listener| listener(&event));

@@ -48,11 +48,13 @@ impl Collector {
         {
             return self.scavenge(mutator, Cause::ExternalMemory);
         }
+        mutator.roots.vm.set_collecting(true);
         match self.phase {
             Phase::Idle => self.consider_marking(mutator),
             Phase::Marking => self.advance_marking(mutator, weight),
             Phase::Sweeping => self.advance_sweeping(weight),
         }
+        mutator.roots.vm.set_collecting(false);
     }
 
     /// How long an idle VM may sleep before work is due.

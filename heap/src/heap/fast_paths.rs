@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use crate::Address;
+use crate::address::WORD;
 use crate::memory::{Memory, bytes};
 
 /// The words that inline allocation and the barrier's filter read, in Rust and in compiled code.
@@ -18,12 +19,40 @@ pub struct FastPaths {
     pub barrier_limit: Cell<usize>,
     /// An object is young if its offset from `base` is below this. It never changes.
     pub nursery_limit: Cell<usize>,
+    /// The bytes that have been cut off the buffer.
+    withheld: Cell<usize>,
 }
 
 impl FastPaths {
     pub(super) fn unset() -> Self {
-        let [top, limit, base, barrier_limit, nursery_limit] = Default::default();
-        Self { top, limit, base, barrier_limit, nursery_limit }
+        let [top, limit, base, barrier_limit, nursery_limit, withheld] = Default::default();
+        Self { top, limit, base, barrier_limit, nursery_limit, withheld }
+    }
+
+    /// The bytes that are left in the buffer.
+    #[inline]
+    pub fn room(&self) -> usize {
+        self.limit.get() - self.top.get()
+    }
+
+    /// Leaves at most `room` bytes in the buffer, so that a profiler sees the allocation after them.
+    #[inline]
+    pub fn shorten(&self, room: usize) {
+        let excess = self.room().saturating_sub(room - room % WORD);
+        self.limit.update(|limit| limit - excess);
+        self.withheld.update(|withheld| withheld + excess);
+    }
+
+    /// Undoes [`shorten`](Self::shorten), unless the buffer has been renewed since.
+    #[inline]
+    pub fn restore(&self) {
+        self.set_limit(self.limit.get() + self.withheld.get());
+    }
+
+    #[inline]
+    pub(crate) fn set_limit(&self, limit: usize) {
+        self.limit.set(limit);
+        self.withheld.set(0);
     }
 
     pub(crate) fn describe(&self, memory: Memory<'_>) {

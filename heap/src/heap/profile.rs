@@ -1,7 +1,7 @@
 //! What profilers ask of the heap.
 
 use super::Heap;
-use crate::{Address, ObjectIndex, inspect};
+use crate::{Address, ObjectIndex, Tag, inspect};
 
 impl Heap {
     /// Shows every live object to `visitor`, in address order, right after a full collection. At
@@ -24,13 +24,28 @@ impl Heap {
         self.collector.borrow_mut().annotations.id(self.compress(object))
     }
 
-    /// Notes the allocation trace of `object`.
-    pub fn set_trace_id(&self, object: Address, trace: u32) {
-        self.collector.borrow_mut().annotations.traces.set(self.compress(object), trace);
+    /// The id that the next object to need one will get. Ids ascend.
+    pub fn next_object_id(&self) -> u32 {
+        self.collector.borrow().annotations.next_id()
     }
 
-    /// The allocation trace noted for `object`, or 0.
-    pub fn trace_id(&self, object: Address) -> u32 {
-        self.collector.borrow().annotations.traces.get(self.compress(object)).unwrap_or(0)
+    /// Gives `object` a number that follows it until it dies.
+    pub fn set_tag(&self, tag: Tag, object: Address, value: u32) {
+        self.collector.borrow_mut().annotations.tags(tag).set(self.compress(object), value);
+    }
+
+    /// The number that `object` was given last.
+    pub fn tag(&self, tag: Tag, object: Address) -> Option<u32> {
+        self.collector.borrow_mut().annotations.tags(tag).get(self.compress(object))
+    }
+
+    /// The numbers of the objects that are not known to be dead.
+    pub fn surviving_tags(&self, tag: Tag) -> Vec<u32> {
+        self.collector.borrow_mut().annotations.tags(tag).values().collect()
+    }
+
+    /// Takes every object's number away.
+    pub fn clear_tags(&self, tag: Tag) {
+        *self.collector.borrow_mut().annotations.tags(tag) = Default::default();
     }
 }

@@ -6,6 +6,7 @@ mod verify;
 
 pub use index::ObjectIndex;
 pub(crate) use side_table::Annotations;
+pub use side_table::Tag;
 pub(crate) use verify::verify;
 
 use std::ops::Range;

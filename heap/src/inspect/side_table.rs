@@ -8,19 +8,37 @@ use std::ops::Range;
 
 use crate::memory::{Offset, PAGE_WORDS, PageId};
 
-/// Snapshot ids and allocation traces.
+/// A kind of number that a profiler can give to an object as it is allocated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    /// The stack that allocated it.
+    Trace,
+    /// The sample that it is.
+    Sample,
+}
+
+/// Snapshot ids and tags.
 #[derive(Default)]
 pub(crate) struct Annotations {
     ids: SideTable,
-    pub(crate) traces: SideTable,
+    tags: [SideTable; 2],
     ids_given: u32,
 }
 
 impl Annotations {
+    pub(crate) fn tags(&mut self, tag: Tag) -> &mut SideTable {
+        &mut self.tags[tag as usize]
+    }
+
+    /// The id that the next object to need one will get.
+    pub(crate) fn next_id(&self) -> u32 {
+        self.ids_given.wrapping_mul(2) + 1
+    }
+
     /// The id of `object`, which gets the next odd number if it has none.
     pub(crate) fn id(&mut self, object: Offset) -> u32 {
         self.ids.get(object).unwrap_or_else(|| {
-            let id = self.ids_given.wrapping_mul(2) + 1;
+            let id = self.next_id();
             self.ids_given = self.ids_given.wrapping_add(1);
             self.ids.set(object, id);
             id
@@ -33,8 +51,9 @@ impl Annotations {
         range: Range<Offset>,
         fate: impl Fn(Offset) -> Option<Offset>,
     ) {
-        self.ids.relocate(range.clone(), &fate);
-        self.traces.relocate(range, &fate);
+        for table in [&mut self.ids].into_iter().chain(&mut self.tags) {
+            table.relocate(range.clone(), &fate);
+        }
     }
 }
 
@@ -53,6 +72,10 @@ impl SideTable {
     pub(crate) fn get(&self, object: Offset) -> Option<u32> {
         let entries = self.0.get(PageId::of(object).index())?;
         Some(entries[find(entries, object).ok()?].value)
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().flatten().map(|entry| entry.value)
     }
 
     pub(crate) fn set(&mut self, object: Offset, value: u32) {
@@ -87,5 +110,10 @@ impl SideTable {
 }
 
 fn find(entries: &[Entry], object: Offset) -> Result<usize, usize> {
-    entries.binary_search_by_key(&((object % PAGE_WORDS) as u16), |entry| entry.word)
+    let word = (object % PAGE_WORDS) as u16;
+    // Objects are mostly met in the order of their addresses.
+    if entries.last().is_none_or(|last| last.word < word) {
+        return Err(entries.len());
+    }
+    entries.binary_search_by_key(&word, |entry| entry.word)
 }

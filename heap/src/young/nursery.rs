@@ -82,7 +82,7 @@ impl Nursery {
             let limit = end.min(top + size + if self.stress { 0 } else { BUFFER_WORDS });
             // SAFETY: only the mutator touches the young generation outside a pause.
             unsafe { memory.zero(zeroed..limit) };
-            fast.limit.set(memory.address(limit).get());
+            fast.set_limit(memory.address(limit).get());
         }
         fast.top.set(memory.address(top + size).get());
         Some(top)
@@ -127,6 +127,6 @@ impl Nursery {
     fn restart(&self, old: &OldGeneration, fast: &FastPaths) {
         let top = old.memory().address(self.age_mark).get();
         fast.top.set(top);
-        fast.limit.set(top);
+        fast.set_limit(top);
     }
 }

@@ -1,6 +1,6 @@
 //! Walking, numbering and naming objects.
 
-use caroni_heap::{Address, Collection, Space};
+use caroni_heap::{Address, Collection, Space, Tag};
 
 use crate::mock::{MB, Vm};
 
@@ -37,17 +37,20 @@ fn an_id_and_a_trace_follow_their_object_and_die_with_it() {
     let root = vm.root(vm.cons(0, 0));
     let object = || Address::from_word(vm.get(root));
     let id = vm.heap.object_id(object());
-    vm.heap.set_trace_id(object(), 7);
+    vm.heap.set_tag(Tag::Trace, object(), 7);
     for collection in [Collection::Scavenge, Collection::Scavenge, Collection::Compact] {
         let before = object();
         vm.collect(collection);
         assert_ne!(object(), before);
-        assert_eq!((vm.heap.object_id(object()), vm.heap.trace_id(object()), id % 2), (id, 7, 1));
+        assert_eq!(
+            (vm.heap.object_id(object()), vm.heap.tag(Tag::Trace, object()), id % 2),
+            (id, Some(7), 1)
+        );
     }
 
     let grave = object();
     vm.set(root, 0);
     vm.collect(Collection::Full);
     assert!((0..100_000).any(|_| vm.new_in(Space::Old, vm.pair, 0) == grave.to_word()));
-    assert!(vm.heap.object_id(grave) != id && vm.heap.trace_id(grave) == 0);
+    assert!(vm.heap.object_id(grave) != id && vm.heap.surviving_tags(Tag::Trace).is_empty());
 }

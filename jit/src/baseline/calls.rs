@@ -27,6 +27,11 @@ impl Emitter<'_, '_> {
         self.guard(is_within, exit);
     }
 
+    fn become_top(&mut self) {
+        let top = self.address(self.job.abi.top_frame);
+        self.store(self.frame, top, 0);
+    }
+
     /// Checks the stacks, and does what `Frame::start` does.
     pub(super) fn prologue(&mut self) {
         let (frame, job, attend, start) = (self.frame, self.job, self.cold_block(), self.block());
@@ -50,6 +55,7 @@ impl Emitter<'_, '_> {
         self.builder.switch_to_block(start);
 
         self.store_integer(I64, job.code as i64, frame, offset_of!(FrameHeader, code));
+        self.become_top();
         let callee = self.load_register(Register::CALLEE);
         let context = self.load(I64, callee, JsFunction::CONTEXT_OFFSET);
         self.set(Register::CONTEXT, Operand::Tagged(context));
@@ -143,6 +149,7 @@ impl Emitter<'_, '_> {
         let arguments = [self.add(frame, next as i64), self.integer(I32, 0)];
         self.forget_copies();
         let result = self.call_address(entry, &arguments, true).expect("an entry returns");
+        self.become_top();
         self.checked(result)
     }
 

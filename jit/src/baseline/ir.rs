@@ -209,7 +209,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
     pub(super) fn defer(&mut self, block: Block, emit: impl FnOnce(&mut Self) + 'a) {
         let (start, end) = (self.start, self.end);
         self.deferred.push(Box::new(move |emitter| {
-            (emitter.start, emitter.end) = (start, end);
+            emitter.move_to(start, end);
             emitter.is_cold = emitter.builder.func.layout.is_cold(block);
             emitter.acc_register = None;
             emitter.builder.switch_to_block(block);

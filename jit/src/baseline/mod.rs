@@ -28,7 +28,7 @@ use std::collections::{BTreeMap, HashMap};
 use caroni_bytecode::Register;
 use caroni_runtime::Job;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, SigRef, Signature, Value};
+use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, SigRef, Signature, SourceLoc, Value};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 use flow::Flow;
@@ -114,7 +114,14 @@ pub(crate) fn translate(job: &Job, builder: &mut FunctionBuilder<'_>) -> Vec<u32
 }
 
 impl Emitter<'_, '_> {
+    /// Makes what is emitted from now on part of the instruction between these offsets.
+    fn move_to(&mut self, start: u32, end: u32) {
+        (self.start, self.end) = (start, end);
+        self.builder.set_srcloc(SourceLoc::new(end));
+    }
+
     fn function(&mut self) {
+        self.move_to(0, 0);
         // A copy, which is free to live in a register that calls preserve.
         self.frame = self.add(self.frame, 0);
         self.create_labels();
@@ -123,7 +130,8 @@ impl Emitter<'_, '_> {
         for (start, instruction, end) in self.job.instructions() {
             self.arrive_at(start);
             if self.is_reachable {
-                (self.start, self.end, self.bailout) = (start, end, None);
+                self.move_to(start, end);
+                self.bailout = None;
                 self.instruction(instruction);
             }
         }

@@ -14,6 +14,7 @@ mod isolate;
 mod kind;
 mod object;
 mod ops;
+pub mod probe;
 mod realm;
 mod string;
 mod value;

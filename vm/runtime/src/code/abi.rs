@@ -19,6 +19,8 @@ pub struct Abi {
     pub fast_paths: usize,
     /// The address of the limit for the native stack pointer, which interrupts raise.
     pub native_limit: usize,
+    /// The address of the pointer to the running frame, which the code keeps exact.
+    pub top_frame: usize,
     /// No frame may end above this.
     pub frame_limit: usize,
     /// The address of a `bool`: while it holds, a missing element is `undefined`.
@@ -41,6 +43,7 @@ impl Abi {
             nursery_limit: fast_paths.nursery_limit.get(),
             fast_paths: address(fast_paths),
             native_limit: address(&isolate.interrupts.stack_limit),
+            top_frame: address(&isolate.stack.top),
             frame_limit: isolate.stack.limit,
             prototypes_lack_elements: address(&isolate.prototypes_lack_elements),
             resumed_value: address(&isolate.resumed_value),

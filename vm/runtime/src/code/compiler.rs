@@ -30,6 +30,9 @@ pub trait Output: Send {
     /// instructions that follow a `Suspend`.
     fn points(&self) -> &[u32];
 
+    /// Lets a CPU sampler find the running instruction.
+    fn pc_table(&self) -> &probe::PcTable;
+
     /// Makes it executable for as long as the second result is kept.
     fn install(self: Box<Self>) -> Option<(Entry, Box<dyn Send>)>;
 }

@@ -30,6 +30,7 @@ struct Compiled {
     entry: Entry,
     /// The bytecode offset for each entry point from 1 on, ascending.
     points: Vec<u32>,
+    pc_table: probe::PcTable,
     replaced: Arc<AtomicUsize>,
     _memory: Box<dyn Send>,
 }
@@ -72,6 +73,13 @@ impl<P: Place> Handle<'_, P, Code> {
 impl<'h> Raw<'h, Code> {
     fn compiled(self) -> Option<&'h Compiled> {
         self.machine_code()?.compiled().get()
+    }
+
+    /// The offset that a frame has at `pc`, if that is in any of the function's machine code.
+    pub(crate) fn offset_at_machine_pc(self, pc: usize) -> Option<u32> {
+        std::iter::successors(self.machine_code(), |later| later.replaced())
+            .filter_map(|machine_code| machine_code.compiled().get::<Compiled>())
+            .find_map(|it| it.pc_table.offset_at(pc.wrapping_sub(it.entry as usize)))
     }
 
     /// How the latest compiled code takes over a frame at `offset`, if it can.
@@ -159,10 +167,13 @@ impl Cx<'_> {
         // SAFETY: the cell was a root for a `Code` until just now.
         let code: Local<'_, Code> = unsafe { self.root_word(Word(pending.code.get())) };
         let Some(output) = output else { return Ok(()) };
-        let (charge, points) = (self.charge(output.size())?, output.points().to_vec());
+        let (points, pc_table) = (output.points().to_vec(), output.pc_table().clone());
+        let charge = self.charge(output.size() + pc_table.size())?;
         let Some((entry, memory)) = output.install() else { return Ok(()) };
+        let start = entry as usize;
+        self.announce_machine_code(self.raw(code), start..start + pc_table.code_length());
         let compiled = self.new_foreign(
-            Compiled { entry, points, replaced: pending.replaced, _memory: memory },
+            Compiled { entry, points, pc_table, replaced: pending.replaced, _memory: memory },
             charge,
         )?;
         let machine_code = self.allocate::<MachineCode>()?;

@@ -11,11 +11,15 @@
 //! `new.target`. Arguments stay where the caller has them: in its registers or, for a call from Rust,
 //! between its frame and the callee's. So all from one frame's `code` to the next header are values.
 //!
-//! Frames are linked only by their `caller`. The stack learns of its top when one calls the runtime.
+//! Frames are linked only by their `caller`. A CPU sampler's signal walks them from the [`Top`], at any
+//! machine instruction. So in every tier a function makes its frame the top once it has written `code`,
+//! and again after each call, before it pushes another frame.
 
 use std::cell::Cell;
 use std::io;
 use std::ptr::{self, NonNull};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicPtr, compiler_fence};
 
 use caroni_bytecode::Register;
 use memmap2::{MmapOptions, MmapRaw};
@@ -159,9 +163,28 @@ impl Frame {
     }
 }
 
+/// The running frame or, for a moment after a return, the one that has returned.
+#[derive(Default)]
+#[repr(transparent)]
+pub(crate) struct Top(AtomicPtr<FrameHeader>);
+
+impl Top {
+    #[inline(always)]
+    pub(crate) fn get(&self) -> Frame {
+        Frame(self.0.load(Relaxed))
+    }
+
+    /// A signal handler sees the new frame only once it is filled, and the old one only while it is.
+    #[inline(always)]
+    pub(crate) fn set(&self, frame: Frame) {
+        compiler_fence(SeqCst);
+        self.0.store(frame.0, Relaxed);
+        compiler_fence(SeqCst);
+    }
+}
+
 pub(crate) struct Stack {
-    /// The frame that last called the runtime.
-    pub(crate) top: Cell<Frame>,
+    pub(crate) top: Top,
     /// No frame but a native one ends above this.
     pub(crate) limit: usize,
     memory: MmapRaw,
@@ -175,7 +198,7 @@ impl Stack {
             .map_anon()?
             .into();
         let limit = memory.as_ptr().addr() + STACK_BYTES;
-        let stack = Self { top: Cell::new(Frame(ptr::null_mut())), limit, memory };
+        let stack = Self { top: Top::default(), limit, memory };
         stack.clear();
         Ok(stack)
     }

@@ -23,12 +23,15 @@ impl Locator {
             Some(function) => function.shared(),
             None => node.object.cast::<JsObject>()?.shape().constructor_info()?,
         };
-        let (script, offset) = (info.script()?, info.source_start());
+        let script = info.script()?;
+        let position = self.position(script, info.source_start());
+        Some(SourceLocation { script: node.beside(script)?, script_id: script.id(), position })
+    }
+
+    pub fn position(&mut self, script: Raw<'_, Script>, offset: u32) -> LineAndColumn {
         let starts = (self.later_line_starts.entry(script.id()))
             .or_insert_with(|| script.later_line_starts().collect());
         let line = starts.partition_point(|&start| start <= offset);
-        let column = offset - starts[..line].last().unwrap_or(&0);
-        let position = LineAndColumn { line: line as u32, column };
-        Some(SourceLocation { script: node.beside(script)?, script_id: script.id(), position })
+        LineAndColumn { line: line as u32, column: offset - starts[..line].last().unwrap_or(&0) }
     }
 }

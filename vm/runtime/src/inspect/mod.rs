@@ -129,6 +129,11 @@ impl<'g> Node<'g> {
         self.graph.isolate.heap.object_id(self.object.address())
     }
 
+    /// The number that an allocation probe gave to the object.
+    pub fn tag(self, tag: probe::Tag) -> Option<u32> {
+        self.graph.isolate.heap.tag(tag, self.object.address())
+    }
+
     /// The bytes of the object, and of what it owns outside the heap.
     pub fn size(self) -> usize {
         let payload = self.object.cast::<Foreign>().map_or(0, |foreign| foreign.payload_size());

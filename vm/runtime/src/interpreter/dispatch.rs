@@ -1,5 +1,7 @@
 //! The main loop, and the fast paths of the instructions.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use caroni_bytecode::{Hint, JUMP_SIZE, Opcode, OperandReader, Register, operands};
 
 use super::machine::{Flow, Machine, Operands};
@@ -19,6 +21,7 @@ pub(crate) unsafe fn run(
     let mut machine = unsafe { Machine::new(isolate, entry_frame, offset, accumulator) };
     loop {
         let start = machine.pc;
+        isolate.probes.ticks.interpreter_pc.store(start.cast_mut(), Relaxed);
         let mut flow = machine.step::<1>(start);
         if let Flow::Slow = flow {
             flow = machine.take_result(machine.execute(start));

@@ -102,8 +102,10 @@ impl Raw<'_, Code> {
 }
 
 impl<'a> Machine<'a> {
+    /// Makes `frame` the top one.
+    ///
     /// # Safety
-    /// The frame is started and the top one, and `offset` is that of an instruction or its end.
+    /// The frame is started, none above it is running, and `offset` is that of an instruction or its end.
     #[inline(always)]
     pub(super) unsafe fn new(
         isolate: &'a Isolate,
@@ -111,6 +113,7 @@ impl<'a> Machine<'a> {
         offset: u32,
         accumulator: Word,
     ) -> Self {
+        isolate.stack.top.set(frame);
         // SAFETY: the caller's contract.
         let code = unsafe { frame.code(isolate).unwrap_unchecked() };
         Self {
@@ -226,7 +229,6 @@ impl<'a> Machine<'a> {
     #[cold]
     #[inline(never)]
     fn leave_loop(self) -> (Flow, Word, *const u8) {
-        self.isolate.stack.top.set(self.frame);
         // SAFETY: see the module; the accumulator is dead.
         unsafe {
             let cx = &mut Cx::open(self.isolate);
@@ -318,6 +320,7 @@ impl<'a> Machine<'a> {
                 return Flow::Next;
             }
             let result = info.entry().unwrap_unchecked()(self.isolate, frame, 0);
+            self.isolate.stack.top.set(self.frame);
             self.take_result(if result == Word::EXCEPTION {
                 result
             } else {

@@ -57,8 +57,9 @@ impl<'s> Cx<'s> {
         aux: u32,
         space: Space,
     ) -> Result<Address> {
+        let isolate = self.isolate;
         // SAFETY: the shape is rooted, and `&mut self` shows that no `Raw` is in use.
-        unsafe { self.isolate.heap.allocate(shape.address(), aux, space, self.isolate) }
+        unsafe { self.watched(|| isolate.heap.allocate(shape.address(), aux, space, isolate)) }
             .map_err(|_| self.terminate(Termination::OutOfMemory))
     }
 
@@ -106,9 +107,11 @@ impl<'s> Cx<'s> {
     pub(crate) fn allocate_shape(&mut self, kind: Kind, in_object: u8) -> Result<Local<'s, Shape>> {
         let layout = kind.description().layout(kind, in_object.into());
         let meta_shape = self.isolate.roots.kind_shapes[Kind::Shape as usize].word().address();
+        let isolate = self.isolate;
         // SAFETY: the meta shape is a root, and `&mut self` shows that no `Raw` is in use.
-        let address = unsafe { self.isolate.heap.allocate_shape(meta_shape, layout, self.isolate) }
-            .map_err(|_| self.terminate(Termination::OutOfMemory))?;
+        let address =
+            unsafe { self.watched(|| isolate.heap.allocate_shape(meta_shape, layout, isolate)) }
+                .map_err(|_| self.terminate(Termination::OutOfMemory))?;
         // SAFETY: it is a fresh shape.
         let shape: Local<'s, Shape> = unsafe { self.root_word(Word::pointer(address)) };
         shape.set_instance_kind(kind);

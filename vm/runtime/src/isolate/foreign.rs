@@ -40,6 +40,7 @@ impl<'s> Cx<'s> {
         foreign.set_payload((&raw const *payload).expose_provenance());
         // SAFETY: the owner is a live object.
         unsafe { self.isolate.heap.attach(foreign.address(), payload) };
+        self.note_external_allocation(foreign, foreign.payload_size());
         Ok(foreign)
     }
 
@@ -49,6 +50,7 @@ impl<'s> Cx<'s> {
         if let Some(growth @ 1..) = bytes.checked_sub(foreign.payload_size()) {
             let more = self.charge(growth)?;
             payload.charge.borrow_mut().absorb(more);
+            self.note_external_allocation(foreign, growth);
         }
         payload.charge.borrow_mut().shrink_to(bytes);
         foreign.set_payload_size(bytes);

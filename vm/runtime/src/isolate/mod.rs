@@ -80,6 +80,7 @@ pub struct Isolate {
     pub(crate) last_identity_hash: Cell<u32>,
     pub(crate) last_script_id: Cell<u32>,
     pub(crate) tiering: Tiering,
+    pub(crate) probes: probe::Probes,
     pub(crate) eager: bool,
     pub(crate) on_bytecode: Option<BytecodeListener>,
     state: RefCell<state::States>,
@@ -140,6 +141,7 @@ impl Isolate {
             last_identity_hash: Cell::new(0),
             last_script_id: Cell::new(0),
             tiering: Tiering::new(options.compiler, options.always_compile),
+            probes: probe::Probes::default(),
             eager: options.eager,
             on_bytecode: options.on_bytecode,
             state: RefCell::default(),
@@ -154,6 +156,7 @@ impl Isolate {
         self.native_stack_limit.set(stack_pointer() - usable);
         self.interrupts.set_stack_limit(self.native_stack_limit.get());
         self.stack.clear();
+        let _occupancy = probe::Occupancy::begin(self);
         // SAFETY: `self` is borrowed exclusively, and `R` cannot name the scope's lifetime.
         body(&mut unsafe { Cx::open(self) })
     }

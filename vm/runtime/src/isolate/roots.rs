@@ -140,4 +140,8 @@ impl Roots for Isolate {
     fn visit(&self, visitor: &mut dyn FnMut(&Cell<u64>)) {
         self.for_each_root(|_, cell| visitor(cell));
     }
+
+    fn set_collecting(&self, is_collecting: bool) {
+        self.note_collecting(is_collecting);
+    }
 }
