@@ -1,8 +1,45 @@
 //! Files that are whole or absent.
 
 use std::fs::File;
-use std::io;
-use std::path::Path;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+/// `PREFIX.DATE.TIME.PROCESS.THREAD.SEQUENCE.EXTENSION`, as in Node.
+pub fn default_file_name(prefix: &str, extension: &str) -> String {
+    static NAMED: AtomicU32 = AtomicU32::new(0);
+    let (process, sequence) = (std::process::id(), NAMED.fetch_add(1, Relaxed) + 1);
+    let now = jiff::ZonedDateTime::now().strftime("%Y%m%d.%H%M%S");
+    format!("{prefix}.{now}.{process}.0.{sequence:03}.{extension}")
+}
+
+/// As [`write_whole_file`], and compressed if the name ends in `.gz`.
+pub fn write_recording(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    write_whole_file(path, |file| {
+        if path.extension().is_none_or(|extension| extension != "gz") {
+            return write(file);
+        }
+        // The program is paused meanwhile.
+        let mut compressed = GzEncoder::new(file, Compression::fast());
+        write(&mut compressed)?;
+        compressed.try_finish()
+    })
+}
+
+pub(crate) fn write_json(sink: impl Write, value: &impl Serialize) -> io::Result<()> {
+    let mut sink = BufWriter::with_capacity(64 << 10, sink);
+    serde_json::to_writer(&mut sink, value)?;
+    sink.flush()
+}
 
 /// Has `write` fill a temporary file, which takes the name `path` only if nothing failed. Only its
 /// owner can read it, because a recording holds the program's data.
@@ -15,19 +52,35 @@ pub fn write_whole_file(
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return write(&mut File::options().write(true).open(path)?);
     }
+    let (mut partial, path) = begin_file(path)?;
+    write(partial.as_file_mut())?;
+    partial.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Fails now where [`write_whole_file`] is sure to fail later, and changes nothing.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match path.metadata() {
+        Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(metadata) if !metadata.is_file() => Ok(()),
+        _ => begin_file(path).map(drop),
+    }
+}
+
+/// Gives a new file beside the one that `path` leads to, and the path of that one.
+fn begin_file(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let directory = path.parent().ok_or(io::ErrorKind::InvalidFilename)?;
-    // The error of a missing directory is plainer from here than with the temporary name in it.
-    directory.metadata()?;
-    let mut partial = tempfile::Builder::new().prefix(".caroni-").tempfile_in(directory)?;
-    write(partial.as_file_mut())?;
-    partial.persist(&path).map(drop).map_err(|failure| failure.error)
+    // The system's own error is kept, which `tempfile_in` would wrap and hide the code of.
+    let create = |name: &Path| File::options().write(true).create_new(true).mode(0o600).open(name);
+    // It is not hidden, because a process that is killed leaves it behind.
+    let partial =
+        tempfile::Builder::new().prefix("caroni-").suffix(".partial").make_in(directory, create)?;
+    Ok((partial, path))
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
-    use std::io::Write;
 
     use super::*;
 

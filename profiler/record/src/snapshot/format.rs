@@ -3,8 +3,12 @@
 use caroni_runtime::inspect::Category;
 use serde_json::json;
 
-pub(super) const NODE_FIELDS: [&str; 6] =
-    ["type", "name", "id", "self_size", "edge_count", "detachedness"];
+pub(super) fn node_fields(has_traces: bool) -> &'static [&'static str] {
+    match has_traces {
+        true => &["type", "name", "id", "self_size", "edge_count", "trace_node_id", "detachedness"],
+        false => &["type", "name", "id", "self_size", "edge_count", "detachedness"],
+    }
+}
 
 /// Declares an enum whose discriminants are indices into its `NAMES`.
 macro_rules! named_types {
@@ -68,10 +72,13 @@ impl NodeType {
 }
 
 /// The file up to the end of its first member.
-pub(super) fn header(nodes: usize, edges: usize) -> String {
+pub(super) fn header(nodes: usize, edges: usize, sites: Option<usize>) -> String {
+    let (node_fields, sites) = (node_fields(sites.is_some()), sites.unwrap_or(0));
+    let mut node_types = vec![json!(NodeType::NAMES), json!("string")];
+    node_types.resize(node_fields.len(), json!("number"));
     let meta = json!({
-        "node_fields": NODE_FIELDS,
-        "node_types": [NodeType::NAMES, "string", "number", "number", "number", "number"],
+        "node_fields": node_fields,
+        "node_types": node_types,
         "edge_fields": ["type", "name_or_index", "to_node"],
         "edge_types": [EdgeType::NAMES, "string_or_number", "node"],
         "trace_function_info_fields": ["function_id", "name", "script_name", "script_id", "line", "column"],
@@ -80,6 +87,6 @@ pub(super) fn header(nodes: usize, edges: usize) -> String {
         "location_fields": ["object_index", "script_id", "script_object_index", "line", "column"],
     });
     format!(
-        r#"{{"snapshot":{{"meta":{meta},"node_count":{nodes},"edge_count":{edges},"trace_function_count":0}}"#
+        r#"{{"snapshot":{{"meta":{meta},"node_count":{nodes},"edge_count":{edges},"trace_function_count":{sites}}}"#
     )
 }

@@ -7,26 +7,55 @@ mod format;
 mod output;
 mod roots;
 mod strings;
+mod traces;
 
+use std::cell::Cell;
 use std::io::{self, Write};
 
 use caroni_runtime::Cx;
 use caroni_runtime::inspect::{Edge, HeapGraph, Label, Locator, Node};
-use format::{EdgeType, NODE_FIELDS, NodeType};
+use format::{EdgeType, NodeType};
 use output::Output;
 use roots::{Synthetic, Target};
 use strings::Strings;
 
+use crate::timeline;
+use crate::tracking::{self, Traces};
+
+#[derive(Default)]
+struct IsRedacted(Cell<bool>);
+
+/// Says whether the isolate's snapshots leave out the contents of strings, whoever asks for them.
+pub fn redact_snapshots(cx: &Cx<'_>, is_redacted: bool) {
+    cx.state::<IsRedacted>().0.set(is_redacted);
+}
+
 /// Collects, and writes what is left. It allocates nothing in the heap.
 pub fn write_snapshot(cx: &mut Cx<'_>, sink: &mut dyn Write) -> io::Result<()> {
-    let graph = &cx.heap_graph();
-    let mut writer = Writer { graph, strings: Strings::new(graph), output: Output::new(sink) };
+    let (is_redacted, samples) = (cx.state::<IsRedacted>().0.get(), timeline::samples(cx));
+    let traces = tracking::traces(cx);
+    let traces = traces.as_ref().map(|traces| traces.lock());
+    let (graph, traces) = (&cx.heap_graph(), traces.as_deref());
+    let mut writer = Writer {
+        graph,
+        traces,
+        node_width: format::node_fields(traces.is_some()).len(),
+        strings: Strings::new(graph, is_redacted),
+        output: Output::new(sink),
+    };
     writer.header()?;
     writer.section("nodes", Writer::nodes)?;
     writer.section("edges", Writer::edges)?;
-    for empty in ["trace_function_infos", "trace_tree", "samples"] {
-        writer.section(empty, |_| Ok(()))?;
-    }
+    writer.section("trace_function_infos", |writer| {
+        traces.map_or(Ok(()), |it| it.write_sites(&mut writer.strings, &mut writer.output))
+    })?;
+    writer.section("trace_tree", |writer| {
+        traces.map_or(Ok(()), |it| it.write_tree(&mut writer.output))
+    })?;
+    writer.section("samples", |writer| {
+        samples.iter().for_each(|&(time, id)| writer.output.row([time.as_micros() as usize, id]));
+        Ok(())
+    })?;
     writer.section("locations", Writer::locations)?;
     writer.section("strings", |writer| writer.strings.write(&mut writer.output))?;
     writer.output.text("}\n");
@@ -35,22 +64,20 @@ pub fn write_snapshot(cx: &mut Cx<'_>, sink: &mut dyn Write) -> io::Result<()> {
 
 struct Writer<'g, 'w> {
     graph: &'g HeapGraph<'g>,
+    traces: Option<&'g Traces>,
+    /// How many fields a node has.
+    node_width: usize,
     strings: Strings<'g>,
     output: Output<'w>,
 }
 
-/// The synthetic nodes come first, and have the lowest ids.
-fn node_id(node: Node<'_>) -> usize {
-    node.id() as usize + 2 * Synthetic::ALL.len()
+/// The id that files give for one of the heap's. The synthetic nodes have the lowest.
+pub(crate) fn public_id(id: u32) -> usize {
+    id as usize + 2 * Synthetic::ALL.len()
 }
 
-/// Where a node's fields start in the `nodes` section.
-fn node_offset(target: Target<'_>) -> usize {
-    NODE_FIELDS.len()
-        * match target {
-            Target::Synthetic(synthetic) => synthetic as usize,
-            Target::Object(node) => Synthetic::ALL.len() + node.index(),
-        }
+fn node_id(node: Node<'_>) -> usize {
+    public_id(node.id())
 }
 
 fn edge_count(node: Node<'_>) -> usize {
@@ -64,13 +91,13 @@ impl<'g> Writer<'g, '_> {
         let nodes = Synthetic::ALL.len() + self.graph.node_count();
         let root_edges: usize = Synthetic::ALL.map(|it| it.edge_count(self.graph)).iter().sum();
         let edges = root_edges + self.graph.nodes().map(edge_count).sum::<usize>();
-        if u32::try_from(nodes * NODE_FIELDS.len()).is_err() {
+        if u32::try_from(nodes * self.node_width).is_err() {
             return Err(io::Error::new(
                 io::ErrorKind::FileTooLarge,
                 "too many objects for a snapshot",
             ));
         }
-        self.output.text(&format::header(nodes, edges));
+        self.output.text(&format::header(nodes, edges, self.traces.map(|it| it.sites.len())));
         Ok(())
     }
 
@@ -85,16 +112,34 @@ impl<'g> Writer<'g, '_> {
         Ok(())
     }
 
+    /// Where a node's fields start in the `nodes` section.
+    fn offset_of(&self, target: Target<'_>) -> usize {
+        self.node_width
+            * match target {
+                Target::Synthetic(synthetic) => synthetic as usize,
+                Target::Object(node) => Synthetic::ALL.len() + node.index(),
+            }
+    }
+
+    #[inline]
+    fn node(&mut self, [kind, name, id, size, edges]: [usize; 5], trace: impl FnOnce() -> usize) {
+        match self.traces {
+            Some(_) => self.output.row([kind, name, id, size, edges, trace(), 0]),
+            None => self.output.row([kind, name, id, size, edges, 0]),
+        }
+    }
+
     fn nodes(&mut self) -> io::Result<()> {
         for synthetic in Synthetic::ALL {
             let name = self.strings.index(Label::Fixed(synthetic.name()));
             let (id, edges) = (2 * synthetic as usize + 1, synthetic.edge_count(self.graph));
-            self.output.row([NodeType::Synthetic as usize, name, id, 0, edges, 0]);
+            self.node([NodeType::Synthetic as usize, name, id, 0, edges], || 0);
         }
         self.graph.nodes().try_for_each(|node| {
-            let (kind, name) = (NodeType::of(node.category()), self.strings.index(node.label()));
+            let (kind, name) = (NodeType::of(node.category()), self.strings.name_of(node));
             let size = node.size().min(u32::MAX as usize);
-            self.output.row([kind as usize, name, node_id(node), size, edge_count(node), 0]);
+            let fields = [kind as usize, name, node_id(node), size, edge_count(node)];
+            self.node(fields, || traces::trace_node_id(node));
             self.output.status()
         })
     }
@@ -120,14 +165,15 @@ impl<'g> Writer<'g, '_> {
             Edge::Shortcut(name) => (EdgeType::Shortcut, strings.index(Label::Fixed(name))),
             Edge::Ephemeron(number) => (EdgeType::Internal, strings.index_of_ephemeron(number)),
         };
-        self.output.row([kind as usize, name, node_offset(target)]);
+        self.output.row([kind as usize, name, self.offset_of(target)]);
     }
 
     fn locations(&mut self) -> io::Result<()> {
         let mut locator = Locator::default();
         self.graph.nodes().try_for_each(|node| {
             let Some(location) = locator.locate(node) else { return Ok(()) };
-            let [object, script] = [node, location.script].map(Target::Object).map(node_offset);
+            let [object, script] =
+                [node, location.script].map(|it| self.offset_of(Target::Object(it)));
             let [id, line, column] =
                 [location.script_id, location.position.line, location.position.column]
                     .map(|it| it as usize);

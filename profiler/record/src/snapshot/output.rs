@@ -27,8 +27,15 @@ impl<'w> Output<'w> {
         self.is_first_row = true;
     }
 
+    /// Starts an array as the last field of a row.
+    pub(super) fn open_inner_array(&mut self) {
+        self.text(",[");
+        self.is_first_row = true;
+    }
+
     pub(super) fn close_array(&mut self) {
         self.text("]");
+        self.is_first_row = false;
     }
 
     #[inline]

@@ -6,12 +6,15 @@
 //!
 //! The index of a heap string is its rank in a bitmap of the nodes. Only the rest, which is the
 //! names of classes, fields and variables, is kept in a map.
+//!
+//! A redacted snapshot has the text of a heap string only if that names a property, a function or a
+//! script.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 use std::io;
 
-use caroni_runtime::inspect::{Ephemeron, HeapGraph, Label, Node};
+use caroni_runtime::inspect::{Category, Ephemeron, HeapGraph, Label, Node};
 use foldhash::HashMap;
 
 use super::node_id;
@@ -19,6 +22,9 @@ use super::output::Output;
 
 /// The most code units of a string that are written.
 const MAX_LENGTH: usize = 1024;
+
+/// The name of a string or a regular expression whose text is left out.
+const REDACTED: &str = "(redacted)";
 
 /// Which of 64 nodes are flat strings, and how many strings come before them.
 #[derive(Clone, Copy, Default)]
@@ -31,12 +37,14 @@ pub(super) struct Strings<'g> {
     graph: &'g HeapGraph<'g>,
     cells: Vec<Cell>,
     heap_strings: usize,
+    /// In a redacted snapshot, a bit for each heap string: whether it is the name of something.
+    names: Option<Vec<u64>>,
     rest: HashMap<Cow<'g, str>, usize>,
     classes: HashMap<u32, usize>,
 }
 
 impl<'g> Strings<'g> {
-    pub(super) fn new(graph: &'g HeapGraph<'g>) -> Self {
+    pub(super) fn new(graph: &'g HeapGraph<'g>, is_redacted: bool) -> Self {
         let mut cells = vec![Cell::default(); graph.node_count().div_ceil(64)];
         let mut heap_strings = 0;
         for node in graph.nodes().filter(|node| node.text().is_some()) {
@@ -47,7 +55,20 @@ impl<'g> Strings<'g> {
             cell.bits |= 1 << (node.index() % 64);
             heap_strings += 1;
         }
-        Self { graph, cells, heap_strings, rest: HashMap::default(), classes: HashMap::default() }
+        let names = is_redacted.then(|| vec![0; heap_strings.div_ceil(64)]);
+        let (rest, classes) = Default::default();
+        Self { graph, cells, heap_strings, names, rest, classes }
+    }
+
+    #[inline]
+    pub(super) fn name_of(&mut self, node: Node<'g>) -> usize {
+        self.index(self.label_of(node))
+    }
+
+    #[inline]
+    fn label_of(&self, node: Node<'g>) -> Label<'g> {
+        let is_data = || matches!(node.category(), Category::String | Category::RegExp);
+        if self.names.is_some() && is_data() { Label::Fixed(REDACTED) } else { node.label() }
     }
 
     #[inline]
@@ -55,7 +76,11 @@ impl<'g> Strings<'g> {
         match label {
             Label::Text(node) => {
                 let Cell { bits, rank } = self.cells[node.index() / 64];
-                rank + (bits & ((1 << (node.index() % 64)) - 1)).count_ones() as usize
+                let index = rank + (bits & ((1 << (node.index() % 64)) - 1)).count_ones() as usize;
+                if let Some(names) = &mut self.names {
+                    names[index / 64] |= 1 << (index % 64);
+                }
+                index
             }
             Label::Fixed(name) => self.intern(name.into()),
             Label::Class(class) => self.classes.get(&class.key()).copied().unwrap_or_else(|| {
@@ -78,15 +103,17 @@ impl<'g> Strings<'g> {
 
     pub(super) fn write(&self, output: &mut Output<'_>) -> io::Result<()> {
         let mut text = String::new();
-        for chars in self.graph.nodes().filter_map(Node::text) {
+        for (index, chars) in self.graph.nodes().filter_map(Node::text).enumerate() {
             text.clear();
-            write!(text, "{}", chars.slice(0..chars.len().min(MAX_LENGTH)))
-                .map_err(io::Error::other)?;
+            if self.names.as_ref().is_none_or(|names| names[index / 64] >> (index % 64) & 1 != 0) {
+                write!(text, "{}", chars.slice(0..chars.len().min(MAX_LENGTH)))
+                    .map_err(io::Error::other)?;
+            }
             output.string(&text);
             output.status()?;
         }
         for ephemeron in self.graph.ephemerons() {
-            output.string(&ephemeron_name(&ephemeron));
+            output.string(&self.ephemeron_name(&ephemeron));
             output.status()?;
         }
         let mut rest: Vec<_> = self.rest.iter().collect();
@@ -94,12 +121,13 @@ impl<'g> Strings<'g> {
         rest.into_iter().for_each(|(name, _)| output.string(name));
         Ok(())
     }
-}
 
-/// DevTools parses this name, with a pattern that matches within one line.
-fn ephemeron_name(&Ephemeron { key, table, value }: &Ephemeron<'_>) -> String {
-    let [key, value] = [key, value].map(|node| format!("{} @{}", node.label(), node_id(node)));
-    let table = node_id(table);
-    format!("1 / part of key ({key}) -> value ({value}) pair in WeakMap (table @{table})")
-        .replace(['\n', '\r', '\u{2028}', '\u{2029}'], " ")
+    /// DevTools parses this name, with a pattern that matches within one line.
+    fn ephemeron_name(&self, &Ephemeron { key, table, value }: &Ephemeron<'g>) -> String {
+        let [key, value] =
+            [key, value].map(|node| format!("{} @{}", self.label_of(node), node_id(node)));
+        let table = node_id(table);
+        format!("1 / part of key ({key}) -> value ({value}) pair in WeakMap (table @{table})")
+            .replace(['\n', '\r', '\u{2028}', '\u{2029}'], " ")
+    }
 }

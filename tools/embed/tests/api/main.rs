@@ -7,6 +7,7 @@ mod handles;
 mod interrupts;
 mod isolate;
 mod modules;
+mod profiles;
 mod promises;
 
 use caroni::{Call, Error, Isolate, Result, Scope, Value};

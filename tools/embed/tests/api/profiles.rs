@@ -1,0 +1,75 @@
+//! The samplers, and what snapshots can be told to show or leave out.
+
+use std::io::ErrorKind;
+use std::thread;
+use std::time::Duration;
+
+use caroni::{Allocations, Isolate};
+
+fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn spin(isolate: &mut Isolate, name: &str) {
+    let source = format!(
+        "(function {name}() {{ for (const end = Date.now() + 100; Date.now() < end;); }})()"
+    );
+    isolate.evaluate::<()>("spin.js", &source).unwrap();
+}
+
+#[test]
+fn each_isolate_has_its_own_cpu_profile_on_whichever_thread() {
+    let interval = Duration::from_micros(200);
+    let running = ["first", "second"].map(|name| {
+        let mut isolate = Isolate::builder().build().unwrap();
+        assert!(isolate.stop_cpu_profile().is_none());
+        isolate.start_cpu_profile(interval).unwrap();
+        assert_eq!(
+            isolate.start_cpu_profile(interval).unwrap_err().kind(),
+            ErrorKind::AlreadyExists
+        );
+        thread::spawn(move || {
+            spin(&mut isolate, name);
+            isolate
+        })
+    });
+    let mut isolates = running.map(|thread| thread.join().unwrap());
+    let profile = text(|file| isolates[0].stop_cpu_profile().unwrap().write(file));
+    assert!(profile.contains(r#""first""#) && !profile.contains(r#""second""#), "{profile}");
+
+    isolates[0].start_cpu_profile(interval).unwrap();
+    spin(&mut isolates[0], "again");
+    let profile = text(|file| isolates[0].stop_cpu_profile().unwrap().write(file));
+    assert!(profile.contains(r#""again""#) && !profile.contains(r#""first""#), "{profile}");
+}
+
+#[test]
+fn a_heap_profile_follows_what_is_alive() {
+    let mut isolate = Isolate::builder().build().unwrap();
+    isolate.start_heap_profile(1024, Allocations::Live).unwrap();
+    let source =
+        "globalThis.kept = (function fill() { return new Array(1e5).fill(0); })(); undefined";
+    isolate.evaluate::<()>("fill.js", source).unwrap();
+    let has_array = |profile: String| profile.contains(r#""selfSize":8000"#);
+    assert!(has_array(text(|file| isolate.heap_profile().unwrap().write(file))));
+    isolate.evaluate::<()>("drop.js", "kept = undefined").unwrap();
+    assert!(!has_array(text(|file| isolate.stop_heap_profile().unwrap().write(file))));
+    assert!(isolate.heap_profile().is_none());
+}
+
+#[test]
+fn tracking_and_redaction_can_be_turned_on_and_off() {
+    let mut isolate = Isolate::builder().build().unwrap();
+    for is_on in [true, false] {
+        isolate.track_allocations(is_on);
+        isolate.redact_heap_snapshots(is_on);
+        isolate
+            .evaluate::<()>("main.js", "void (globalThis.kept = ['hunter', 2].join(''))")
+            .unwrap();
+        let snapshot = text(|file| isolate.write_heap_snapshot(file));
+        assert_eq!(snapshot.contains("trace_node_id"), is_on);
+        assert_eq!(snapshot.contains("hunter2"), !is_on);
+    }
+}
