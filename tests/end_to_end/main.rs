@@ -8,7 +8,11 @@ mod gc_report;
 mod harness;
 mod host;
 mod outside;
+mod profiles;
+mod signals;
 mod snapshot;
+mod snapshot_options;
+mod snapshot_reader;
 mod tune;
 
 use std::path::Path;
@@ -32,7 +36,16 @@ fn main() -> ExitCode {
             }));
         }
     }
-    let groups = [bad_input::TESTS, flags::TESTS, gc_output::TESTS, host::TESTS, snapshot::TESTS];
+    let groups = [
+        bad_input::TESTS,
+        flags::TESTS,
+        gc_output::TESTS,
+        host::TESTS,
+        profiles::TESTS,
+        signals::TESTS,
+        snapshot::TESTS,
+        snapshot_options::TESTS,
+    ];
     for &(name, test) in groups.into_iter().flatten() {
         trials.extend(in_every_mode(name.trim_start_matches("end_to_end::"), test));
     }

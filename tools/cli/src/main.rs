@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use std::process::exit;
 
 use caroni::Error;
+use caroni_node::recordings::Recordings;
 use flags::Flags;
 
 // Exit statuses, as in Node.
@@ -27,8 +28,12 @@ fn main() {
     let program = flags.program().unwrap_or_else(|message| fail(BAD_USAGE, message));
     let builder = flags.isolate_builder().unwrap_or_else(|message| fail(BAD_USAGE, message));
     let mut isolate = builder.build().unwrap_or_else(|error| fail_with(error));
+    let recordings = flags.profiling.recordings();
+    recordings.start(&mut isolate).unwrap_or_else(|message| fail(BAD_USAGE, message));
+    let outcome = program.run(&mut isolate);
+    let outcome = Recordings::finish(&mut isolate, outcome);
     // Exiting here leaves the heap to the system, which frees it faster than dropping it would.
-    exit(program.run(&mut isolate).unwrap_or_else(|error| fail_with(error)))
+    exit(outcome.unwrap_or_else(|error| fail_with(error)))
 }
 
 /// Prints a line among the program's output, and ends the process if nobody reads that any more.

@@ -13,6 +13,7 @@ mod library;
 mod os;
 mod process;
 mod program;
+pub mod recordings;
 mod rejections;
 mod stdio;
 mod system_error;

@@ -2,6 +2,7 @@
 
 mod engine;
 mod memory;
+mod profiling;
 mod values;
 
 use std::ffi::OsString;
@@ -12,6 +13,7 @@ use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 use engine::EngineFlags;
 use memory::MemoryFlags;
+use profiling::ProfilingFlags;
 
 /// Runs JavaScript on a heap with short pauses, a firm limit and cheap snapshots.
 #[derive(Parser)]
@@ -36,6 +38,8 @@ pub struct Flags {
 
     #[command(flatten, next_help_heading = "Memory")]
     memory: MemoryFlags,
+    #[command(flatten, next_help_heading = "Snapshots and profiles")]
+    pub profiling: ProfilingFlags,
     #[command(flatten, next_help_heading = "Engine")]
     engine: EngineFlags,
 

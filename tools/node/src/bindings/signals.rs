@@ -21,8 +21,8 @@ use signal_hook::iterator::backend::SignalDelivery;
 use signal_hook::iterator::exfiltrator::SignalOnly;
 
 use crate::event_loop::{self, Watch, callback};
-use crate::process;
 use crate::system_error::SystemError;
+use crate::{process, recordings};
 
 pub(super) static TEMPLATE: Template = Template::object(
     &OBJECT_PROTOTYPE,
@@ -54,14 +54,14 @@ impl Signals {
         Ok(())
     }
 
-    fn listen(&self, signal: Signal) -> io::Result<()> {
+    fn listen(&self, signal: Signal, is_intercepted: bool) -> io::Result<()> {
         if FORBIDDEN.contains(&(signal as i32)) {
             return Err(Errno::EINVAL.into());
         }
         self.delivery.borrow().iter().try_for_each(|it| it.handle().add_signal(signal as i32))?;
         let is_unheard = Arc::<AtomicBool>::default();
         // This process ignores a broken pipe from its start.
-        if signal != Signal::SIGPIPE {
+        if signal != Signal::SIGPIPE && !is_intercepted {
             signal_hook::flag::register_conditional_default(
                 signal as i32,
                 Arc::clone(&is_unheard),
@@ -84,10 +84,12 @@ fn set_listening<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
             return watch.close(cx).and_then(|()| Err(fail(cx, error)));
         }
     }
+    let is_heard = args.get(1).to_boolean();
+    let is_intercepted = recordings::signals::note_listening(cx, signal, is_heard);
     if !signals.is_unheard.borrow().contains_key(&signal) {
-        signals.listen(signal).map_err(|error| fail(cx, error))?;
+        signals.listen(signal, is_intercepted).map_err(|error| fail(cx, error))?;
     }
-    signals.is_unheard.borrow()[&signal].store(!args.get(1).to_boolean(), SeqCst);
+    signals.is_unheard.borrow()[&signal].store(!is_heard, SeqCst);
     Ok(cx.undefined())
 }
 
@@ -107,5 +109,7 @@ fn kill<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let (pid, number) = (cx.to_int32(args.get(0))?, cx.to_int32(args.get(1))?);
     let signal = (number != 0).then(|| Signal::try_from(number)).transpose();
     let sent = signal.and_then(|signal| signal::kill(Pid::from_raw(pid), signal));
+    // A signal that the process sends to itself takes effect before the next statement.
+    recordings::signals::serve(cx);
     sent.map(|()| cx.undefined()).map_err(|errno| SystemError::new(errno, "kill").throw(cx))
 }

@@ -106,7 +106,7 @@ pub(crate) fn run(cx: &mut Cx<'_>) -> Result<()> {
     // Node takes so long to get here that a `setTimeout(f, 0)` of the main script precedes its
     // `setImmediate`, and programs have come to expect that.
     if let Some(rest) = TIMERS.due_in(cx)?.filter(|&rest| rest <= MILLISECOND) {
-        std::thread::sleep(rest);
+        cx.idle(|| std::thread::sleep(rest));
     }
     TIMERS.run_round(cx)?;
     let mut events = Events::with_capacity(EVENTS_PER_TURN);
@@ -132,7 +132,7 @@ fn wait(cx: &mut Cx<'_>, events: &mut Events) -> Result<()> {
         let collector = cx.heap().poll_deadline().map(|rest| rest.max(MILLISECOND));
         patience = self::patience(cx)?.into_iter().chain(collector).min();
     }
-    let polled = Poller::of(cx).poll.borrow_mut().poll(events, patience);
+    let polled = cx.idle(|| Poller::of(cx).poll.borrow_mut().poll(events, patience));
     match polled {
         Err(error) if error.kind() != io::ErrorKind::Interrupted => {
             Err(SystemError::new(error, "epoll_wait").throw(cx))

@@ -115,5 +115,7 @@ fn exit<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 }
 
 fn really_exit<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
-    cx.to_int32(args.get(0)).and_then(|status| Err(cx.terminate(Termination::Exit(status))))
+    let status = cx.to_int32(args.get(0))?;
+    crate::recordings::write_due(cx);
+    Err(cx.terminate(Termination::Exit(status)))
 }
