@@ -2,11 +2,13 @@
 
 mod bad_input;
 mod browser;
+mod code_cache;
 mod flags;
 mod gc_output;
 mod gc_report;
 mod harness;
 mod host;
+mod object_model;
 mod outside;
 mod profiles;
 mod signals;
@@ -38,9 +40,11 @@ fn main() -> ExitCode {
     }
     let groups = [
         bad_input::TESTS,
+        code_cache::TESTS,
         flags::TESTS,
         gc_output::TESTS,
         host::TESTS,
+        object_model::TESTS,
         profiles::TESTS,
         signals::TESTS,
         snapshot::TESTS,

@@ -6,6 +6,7 @@ mod commands;
 mod flags;
 mod gc_log;
 mod gc_trace;
+mod print_ast;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -26,12 +27,17 @@ fn main() {
     }
     let flags = Flags::from_command_line().unwrap_or_else(|message| fail(BAD_USAGE, message));
     let program = flags.program().unwrap_or_else(|message| fail(BAD_USAGE, message));
+    if flags.engine.print_ast {
+        let printed = print_ast::print_ast(&program.entry, flags.engine.allow_natives_syntax);
+        exit(printed.map_or_else(|message| fail(FAILURE, message), |()| 0));
+    }
     let builder = flags.isolate_builder().unwrap_or_else(|message| fail(BAD_USAGE, message));
     let mut isolate = builder.build().unwrap_or_else(|error| fail_with(error));
     let recordings = flags.profiling.recordings();
     recordings.start(&mut isolate).unwrap_or_else(|message| fail(BAD_USAGE, message));
     let outcome = program.run(&mut isolate);
     let outcome = Recordings::finish(&mut isolate, outcome);
+    caroni::internal::enter(&mut isolate, |cx| cx.complete_code_cache());
     // Exiting here leaves the heap to the system, which frees it faster than dropping it would.
     exit(outcome.unwrap_or_else(|error| fail_with(error)))
 }

@@ -1,6 +1,7 @@
 //! The door through which Caroni's own tools reach the engine. It can change in any release.
 
 use caroni_runtime::{Cx, Local, Raw, Result, Script, SourceGoal, Termination, Undefined};
+pub use caroni_runtime::{Topics, Tracer};
 
 use crate::{Error, Isolate, Site};
 

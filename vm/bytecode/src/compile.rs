@@ -10,6 +10,8 @@ use crate::{CompileError, FunctionCode, FunctionTemplate, ModuleDescription, Sou
 pub struct Options {
     /// Whether inner functions are only checked, to be compiled by [`compile_lazy`].
     pub lazy: bool,
+    /// Whether `%Name(…)` calls the global binding `%Name`.
+    pub natives: bool,
     /// The lowest native stack address that may be reached; beyond it the result is
     /// [`CompileError::TooDeep`].
     pub stack_limit: usize,
@@ -17,14 +19,17 @@ pub struct Options {
 
 impl From<Options> for caroni_syntax::Options {
     fn from(options: Options) -> Self {
-        Self { lazy: options.lazy, stack_limit: StackLimit::new(options.stack_limit) }
+        let Options { lazy, natives, stack_limit } = options;
+        Self { lazy, natives, stack_limit: StackLimit::new(stack_limit) }
     }
 }
 
 /// What a source text is. Each gives a `Script` that returns its completion value, unless noted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
     Script,
+    /// Gives the body of a module, which needs the description from [`compile_module`].
+    Module,
     IndirectEval,
     /// To be closed over the caller's context. `flags` are those given to
     /// [`Intrinsic::CallPossiblyEval`](crate::Intrinsic::CallPossiblyEval).
@@ -53,6 +58,7 @@ pub fn compile(
     let flags = EvalFlags::decode(if let Goal::DirectEval { flags } = goal { flags } else { 0 });
     let grammar = match goal {
         Goal::Script => Grammar::Script,
+        Goal::Module => return compile_module(source, options).map(|(template, _)| template),
         Goal::IndirectEval | Goal::DirectEval { .. } => Grammar::Eval(flags.context),
         Goal::CommonJs => Grammar::CommonJs,
         Goal::DynamicFunction { parameters_end } => Grammar::DynamicFunction { parameters_end },
@@ -64,8 +70,28 @@ pub fn compile(
     match &tree.program {
         Program::Script { body, strict } => generator.compile_script(body, *strict),
         Program::Function(function) => generator.compile_function(function),
-        Program::Module(_) => unreachable!("no goal here is a module"),
+        Program::Module(_) => unreachable!("a module is compiled apart"),
     }
+}
+
+/// A compiled source text that has no scopes around it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub template: FunctionTemplate,
+    /// For [`Goal::Module`].
+    pub module: Option<ModuleDescription>,
+}
+
+pub fn compile_unit(
+    source: Source<'_>,
+    goal: Goal,
+    options: Options,
+) -> Result<Unit, CompileError> {
+    if goal == Goal::Module {
+        let (template, module) = compile_module(source, options)?;
+        return Ok(Unit { template, module: Some(module) });
+    }
+    Ok(Unit { template: compile(source, goal, &[], options)?, module: None })
 }
 
 pub fn compile_module(

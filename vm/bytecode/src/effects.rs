@@ -2,7 +2,9 @@
 
 use crate::Instruction::{self, *};
 use crate::any_operand::AnyOperand;
-use crate::{JumpOffset, Register, RegisterList};
+use crate::{CacheSlot, JumpOffset, Register, RegisterList};
+
+const NONE: RegisterList = RegisterList { first: Register(0), count: 0 };
 
 /// The registers that an instruction names. The fixed ones that it uses without naming them are
 /// left out.
@@ -24,7 +26,6 @@ impl RegisterEffects {
 
 impl Instruction {
     pub fn register_effects(self) -> RegisterEffects {
-        const NONE: RegisterList = RegisterList { first: Register(0), count: 0 };
         let one = |first| RegisterList { first, count: 1 };
         let pair = |first| RegisterList { first, count: 2 };
         let mut reads = [NONE; 3];
@@ -44,12 +45,29 @@ impl Instruction {
                 });
             }
         }
-        let writes = match self {
-            Store { target } | Move { target, .. } | Suspend { mode: target, .. } => one(target),
-            GetIterator { record } => pair(record),
+        RegisterEffects { reads, writes: self.written() }
+    }
+
+    /// Its place in the feedback vector.
+    pub fn cache_slot(self) -> Option<CacheSlot> {
+        let mut found = None;
+        self.visit_operands(|operand| {
+            if let AnyOperand::CacheSlot(slot) = operand {
+                found = Some(slot);
+            }
+        });
+        found
+    }
+
+    #[inline]
+    pub(crate) fn written(self) -> RegisterList {
+        match self {
+            Store { target } | Move { target, .. } | Suspend { mode: target, .. } => {
+                RegisterList { first: target, count: 1 }
+            }
+            GetIterator { record } => RegisterList { first: record, count: 2 },
             _ => NONE,
-        };
-        RegisterEffects { reads, writes }
+        }
     }
 
     /// Where it may jump, given its own end offset. The table of a `Switch` is not included.

@@ -1,6 +1,6 @@
 //! Instructions to bytes and back.
 
-use crate::{Instruction, Opcode, OperandReader, OperandWriter};
+use crate::{ErrorKind, Instruction, Intrinsic, Opcode, OperandReader, OperandWriter, TypeName};
 
 /// Reads operands of `width` bytes. Past the end it reads zeros, for the verifier to notice.
 struct Reader<'a> {
@@ -47,6 +47,23 @@ pub fn decode(bytecode: &[u8], offset: usize) -> (Instruction, usize) {
     };
     let mut reader = Reader { bytes: bytecode, offset: offset + 1, width };
     (Instruction::read_operands(opcode_at(offset), &mut reader), reader.offset)
+}
+
+/// As [`decode`], for bytes that may be anything.
+pub(crate) fn try_decode(bytecode: &[u8], offset: usize) -> Option<(Instruction, usize)> {
+    let opcode_at = |offset: usize| Opcode::ALL.get(usize::from(*bytecode.get(offset)?)).copied();
+    let is_prefix = |opcode| matches!(opcode, Opcode::Wide | Opcode::ExtraWide);
+    let position = offset + usize::from(is_prefix(opcode_at(offset)?));
+    // An operand that is an enum comes first.
+    let starts_below =
+        |count| bytecode.get(position + 1).is_some_and(|&it| usize::from(it) < count);
+    let is_valid = match opcode_at(position)? {
+        Opcode::CallIntrinsic => starts_below(Intrinsic::ALL.len()),
+        Opcode::TestTypeof => starts_below(TypeName::ALL.len()),
+        Opcode::ThrowError => starts_below(ErrorKind::ALL.len()),
+        opcode => !is_prefix(opcode),
+    };
+    is_valid.then(|| decode(bytecode, offset)).filter(|&(_, end)| end <= bytecode.len())
 }
 
 /// Each instruction with its start and end offsets.

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod any_operand;
+pub mod cache;
 mod compile;
 mod disassemble;
 mod effects;
@@ -16,7 +17,7 @@ mod scope_description;
 mod verify;
 
 pub use caroni_syntax::{Error as CompileError, Source};
-pub use compile::{Goal, Options, compile, compile_lazy, compile_module};
+pub use compile::{Goal, Options, Unit, compile, compile_lazy, compile_module, compile_unit};
 pub use disassemble::disassemble;
 pub use effects::JUMP_SIZE;
 pub use effects::RegisterEffects;
@@ -25,4 +26,4 @@ pub use format::*;
 pub use module_description::*;
 pub use positions::{Position, position_at};
 pub use scope_description::ScopeDescription;
-pub use verify::{VerifyError, verify};
+pub use verify::{Untrusted, VerifyError, verify};

@@ -20,23 +20,26 @@ pub struct Position {
 }
 
 /// The position of the instruction that contains the byte at `offset`.
-pub fn position_at(mut positions: &[u8], offset: u32) -> Position {
-    let (mut start, mut position) = (0, Position::default());
-    while !positions.is_empty() {
-        let head = varint::read(&mut positions);
-        start += head >> 1;
-        if start > offset {
-            break;
-        }
-        position.offset = varint::read_delta(&mut positions, position.offset);
-        position.subject = if head & 1 == 0 {
+pub fn position_at(table: &[u8], offset: u32) -> Position {
+    let passed = positions(table).take_while(|&(start, _)| start <= offset);
+    passed.last().map(|(_, position)| position).unwrap_or_default()
+}
+
+/// Each entry, with the bytecode offset from which it holds.
+pub(crate) fn positions(mut table: &[u8]) -> impl Iterator<Item = (u32, Position)> {
+    let (mut start, mut offset) = (0u32, 0);
+    std::iter::from_fn(move || {
+        let head = (!table.is_empty()).then(|| varint::read(&mut table))?;
+        start = start.saturating_add(head >> 1);
+        offset = varint::read_delta(&mut table, offset);
+        let subject = if head & 1 == 0 {
             0..0
         } else {
-            let first = varint::read_delta(&mut positions, position.offset);
-            first..first + varint::read(&mut positions)
+            let first = varint::read_delta(&mut table, offset);
+            first..first.saturating_add(varint::read(&mut table))
         };
-    }
-    position
+        Some((start, Position { offset, subject }))
+    })
 }
 
 #[derive(Default)]

@@ -79,6 +79,24 @@ impl<'a> ScopeDescription<'a> {
         }
     }
 
+    /// Whether the other methods can be trusted with these bytes.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        if self.0.len() < HEADER_SIZE {
+            return false;
+        }
+        let count = self.slot_count();
+        let (buckets, bucket_count) = (Self::slot_offset(count), bucket_count(count as usize));
+        let Some(names_size) = self.0.len().checked_sub(buckets + 4 * bucket_count) else {
+            return false;
+        };
+        let slots = (0..count).map(Self::slot_offset);
+        let entries = (0..bucket_count).map(|bucket| self.word(buckets + 4 * bucket));
+        slots.clone().map(|slot| self.word(slot) as usize).chain([names_size]).is_sorted()
+            && slots.clone().all(|slot| usize::from(self.0[slot + 8] & !HOLDS_CELL) < KINDS.len())
+            && entries.clone().all(|index| index < count || index == VACANT)
+            && (bucket_count == 0 || entries.clone().any(|index| index == VACANT))
+    }
+
     pub(crate) fn has_parameter_expressions(&self) -> bool {
         self.0[0] & HAS_PARAMETER_EXPRESSIONS != 0
     }

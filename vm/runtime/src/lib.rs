@@ -7,6 +7,7 @@
 mod buffer;
 mod cache;
 mod code;
+mod debug;
 mod function;
 pub mod inspect;
 mod interpreter;
@@ -22,6 +23,7 @@ mod value;
 pub use buffer::*;
 pub use cache::*;
 pub use code::*;
+pub use debug::*;
 pub use function::*;
 pub(crate) use interpreter::{continue_frame, enter_interpreter};
 pub use isolate::*;

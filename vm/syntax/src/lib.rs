@@ -6,6 +6,7 @@
 
 pub mod ast;
 mod error;
+mod estree;
 mod names;
 mod parser;
 mod scanner;
@@ -18,6 +19,7 @@ pub mod varint;
 
 pub use bumpalo::Bump as Arena;
 pub use error::Error;
+pub use estree::write_estree;
 pub use names::{Name, Names};
 pub use parser::{Context, Goal, Options, Tree, parse, parse_skipped};
 pub use source::{Source, Span};

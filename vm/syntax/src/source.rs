@@ -21,7 +21,8 @@ macro_rules! with_units {
 pub(crate) use with_units;
 
 impl Source<'_> {
-    pub(crate) fn len(self) -> usize {
+    #[expect(clippy::len_without_is_empty, reason = "an empty text is no special case")]
+    pub fn len(self) -> usize {
         with_units!(self, |units| units.len())
     }
 

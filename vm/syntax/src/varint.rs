@@ -16,13 +16,13 @@ pub fn write_delta(bytes: &mut Vec<u8>, base: u32, value: u32) {
 
 /// Takes an integer off the front of `bytes`; zero if they are empty.
 pub fn read(bytes: &mut &[u8]) -> u32 {
-    let (mut value, mut shift) = (0, 0);
+    let (mut value, mut shift) = (0, 0u32);
     while let Some(&byte) = bytes.split_off_first() {
         value |= u32::from(byte & 0x7f).wrapping_shl(shift);
         if byte < 0x80 {
             break;
         }
-        shift += 7;
+        shift = shift.wrapping_add(7);
     }
     value
 }

@@ -10,7 +10,7 @@ fn with_tree<T>(
     inspect: impl FnOnce(&Tree<'_>) -> T,
 ) -> Result<T, Error> {
     let (arena, units) = (Arena::new(), text.encode_utf16().collect::<Vec<_>>());
-    let options = Options { lazy, stack_limit: StackLimit::new(0) };
+    let options = Options { lazy, natives: false, stack_limit: StackLimit::new(0) };
     parse(&arena, Source::Utf16(&units), goal, options).map(|tree| inspect(&tree))
 }
 

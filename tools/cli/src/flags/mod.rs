@@ -41,7 +41,7 @@ pub struct Flags {
     #[command(flatten, next_help_heading = "Snapshots and profiles")]
     pub profiling: ProfilingFlags,
     #[command(flatten, next_help_heading = "Engine")]
-    engine: EngineFlags,
+    pub engine: EngineFlags,
 
     /// The script, and everything after it.
     #[arg(trailing_var_arg = true, hide = true)]

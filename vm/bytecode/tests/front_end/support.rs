@@ -10,7 +10,7 @@ pub const SAMPLE: &str = include_str!("sample.js");
 /// Lets the front end use half of a test thread's stack.
 pub fn options(lazy: bool) -> Options {
     let marker = 0u8;
-    Options { lazy, stack_limit: (&raw const marker).addr() - 1024 * 1024 }
+    Options { lazy, natives: false, stack_limit: (&raw const marker).addr() - 1024 * 1024 }
 }
 
 pub fn script(text: &str, lazy: bool) -> Result<FunctionTemplate, CompileError> {
@@ -107,6 +107,8 @@ pub fn assert_lazy_equals_eager(text: &str) -> bool {
     let mut lazy = script(text, true);
     if let Ok(template) = &mut lazy {
         compile_all(text, template, &[]);
+        let verifier = Untrusted::new(Source::Latin1(text.as_bytes()), options(true));
+        assert_eq!(verifier.check_template(template, &[]), Ok(()), "{text}");
     }
     assert!(lazy == script(text, false), "lazy and eager compilation differ on:\n{text}");
     lazy.is_ok()

@@ -51,7 +51,9 @@ impl<'s> Cx<'s> {
             if site.entry.handler().access() == Access::Empty {
                 site.note_change();
             }
+            let trace = site.start_trace();
             site.entry.fill(&Plan { shape: None, ..plan });
+            trace.into_iter().for_each(SiteTrace::finish);
         }
         Ok(())
     }

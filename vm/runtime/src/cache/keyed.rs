@@ -41,9 +41,16 @@ impl Site<'_> {
     #[inline(always)]
     fn note_keyed(self, seen: KeyedFeedback) {
         if !self.keyed_feedback().contains(seen) {
-            self.entry.set_shape_word(0, (self.keyed_feedback() | seen).bits());
-            self.note_change();
+            self.add_keyed(seen);
         }
+    }
+
+    #[cold]
+    fn add_keyed(self, seen: KeyedFeedback) {
+        let trace = self.start_trace();
+        self.entry.set_shape_word(0, (self.keyed_feedback() | seen).bits());
+        self.note_change();
+        trace.into_iter().for_each(SiteTrace::finish);
     }
 }
 

@@ -10,7 +10,7 @@ const MAX_POLYMORPHISM: usize = 4;
 /// An instruction's place in its function's feedback vector.
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'a> {
-    code: Raw<'a, Code>,
+    pub(crate) code: Raw<'a, Code>,
     pub(crate) entry: CacheEntry<'a>,
 }
 
@@ -65,6 +65,13 @@ impl<'s> Cx<'s> {
         if site.is_megamorphic() {
             return Ok(());
         }
+        let trace = site.start_trace();
+        self.add_plan(site, shape, plan)?;
+        trace.into_iter().for_each(SiteTrace::finish);
+        Ok(())
+    }
+
+    fn add_plan(&mut self, site: Site<'_>, shape: Local<'_, Shape>, plan: &Plan<'_>) -> Result<()> {
         let free = || match site.overflow() {
             Some(overflow) => overflow.cache_entries().find(|entry| entry.is_free()),
             None => Some(site.entry).filter(|entry| entry.is_free()),

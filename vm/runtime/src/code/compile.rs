@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use caroni_bytecode::{CompileError, FunctionTemplate, Goal, ModuleDescription, Source};
+use caroni_bytecode::{CompileError, FunctionTemplate, Goal, ModuleDescription, Source, Unit};
 
 use crate::*;
 
@@ -18,7 +18,7 @@ pub struct SyntaxErrorSite<'s> {
 }
 
 impl<'h> Raw<'h, Script> {
-    fn text(self) -> Source<'h> {
+    pub(super) fn text(self) -> Source<'h> {
         match self.source().chars() {
             Chars::Latin1(bytes) => Source::Latin1(bytes),
             Chars::Utf16(units) => Source::Utf16(units),
@@ -34,21 +34,33 @@ fn scope_chain(context: Raw<'_>) -> Vec<&[u8]> {
 }
 
 impl<'s> Cx<'s> {
-    fn generator_options(&self) -> caroni_bytecode::Options {
+    pub(super) fn generator_options(&self) -> caroni_bytecode::Options {
         caroni_bytecode::Options {
             lazy: !self.isolate.eager,
+            natives: self.isolate.natives,
             stack_limit: self.isolate.native_stack_limit.get(),
         }
     }
 
     /// A function that runs the script when called. For a CommonJS module it takes that module's
-    /// parameters; otherwise it takes none, and returns the completion value.
+    /// parameters; otherwise it takes none, and returns the completion value. Modules of both
+    /// kinds go through the code cache, under the script's name.
     pub fn compile(
         &mut self,
         script: Local<'_, Script>,
         goal: SourceGoal,
     ) -> Result<Local<'s, JsFunction>> {
-        self.compile_in(script, goal, self.undefined())
+        let unit = match goal {
+            Goal::CommonJs => self.compile_file(script, goal)?,
+            _ => self.compile_unit(script, goal)?,
+        };
+        self.instantiate_template(&unit.template, script, self.undefined())
+    }
+
+    pub(super) fn compile_unit(&mut self, script: Local<'_, Script>, goal: Goal) -> Result<Unit> {
+        let (text, options) = (self.raw(script).text(), self.generator_options());
+        let compiled = caroni_bytecode::compile_unit(text, goal, options);
+        compiled.map_err(|error| self.compile_error(script, error))
     }
 
     fn compile_in(
@@ -73,19 +85,20 @@ impl<'s> Cx<'s> {
         &mut self,
         script: Local<'_, Script>,
     ) -> Result<(Local<'s, JsFunction>, ModuleDescription)> {
-        let compiled =
-            caroni_bytecode::compile_module(self.raw(script).text(), self.generator_options());
-        let (template, description) =
-            compiled.map_err(|error| self.compile_error(script, error))?;
-        Ok((self.instantiate_template(&template, script, self.undefined())?, description))
+        let Unit { template, module } = self.compile_file(script, Goal::Module)?;
+        let function = self.instantiate_template(&template, script, self.undefined())?;
+        Ok((function, module.unwrap_or_default()))
     }
 
-    fn instantiate_template(
+    pub(super) fn instantiate_template(
         &mut self,
         template: &FunctionTemplate,
         script: Local<'_, Script>,
         context: Local<'_>,
     ) -> Result<Local<'s, JsFunction>> {
+        if self.isolate.tracer.shows_positions() {
+            self.locate(script, 0)?;
+        }
         let info = self.escape(|cx, _| cx.load_function(template, script))?;
         self.close_over(info, context)
     }
@@ -130,17 +143,20 @@ impl<'s> Cx<'s> {
         let lazy =
             self.raw(info).preparse_data().expect("a function without code was pre-parsed").bytes();
         let outer = scope_chain(self.raw(function).context());
-        let compiled = caroni_bytecode::compile_lazy(
-            self.raw(script).text(),
-            lazy,
-            &outer,
-            self.generator_options(),
-        );
+        let (text, options) = (self.raw(script).text(), self.generator_options());
+        let compiled = match self.cached_code(self.raw(info), &outer) {
+            Some(code) => Ok(code),
+            None => caroni_bytecode::compile_lazy(text, lazy, &outer, options),
+        };
         let code = compiled.map_err(|error| self.compile_error(script, error))?;
         self.load_code(&code, info)
     }
 
-    fn compile_error(&mut self, script: Local<'_, Script>, error: CompileError) -> Throw {
+    pub(super) fn compile_error(
+        &mut self,
+        script: Local<'_, Script>,
+        error: CompileError,
+    ) -> Throw {
         match error {
             CompileError::TooDeep => self.stack_overflow(),
             CompileError::Syntax { message, range } => {

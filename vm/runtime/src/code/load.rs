@@ -49,18 +49,15 @@ impl<'s> Cx<'s> {
         source: &FunctionCode,
         info: Local<'_, FunctionInfo>,
     ) -> Result<Local<'s, Code>> {
-        if let Some(listener) = &self.isolate.on_bytecode {
-            listener(
-                &self.raw(info).debug_name().to_rust_string(),
-                &caroni_bytecode::disassemble(source),
-            );
-        }
+        let tracer = &self.isolate.tracer;
+        tracer.bytecode(self.raw(info), source);
         let code = self.allocate_in::<Code>(source.constants.len(), Space::Pinned)?;
         code.set_info(info);
         code.set_register_count(source.register_count);
         code.set_parameter_count(source.parameter_count);
         code.set_cache_count(source.cache_count);
-        code.set_budget(self.isolate.tiering.first_budget());
+        let traces_caches = tracer.topics.contains(Topics::INLINE_CACHES);
+        code.set_budget(if traces_caches { 0 } else { self.isolate.tiering.first_budget() });
         code.set_bytecode(self.new_byte_array(&source.bytecode, Space::Pinned)?);
         code.set_positions(self.new_byte_array(&source.positions, Space::Young)?);
         if !source.handlers.is_empty() {
@@ -73,14 +70,22 @@ impl<'s> Cx<'s> {
             code.set_handlers(self.new_byte_array(&table, Space::Young)?);
         }
         let script = info.script(self).expect("bytecode comes from a script");
+        let kept = info.inner_functions(self);
+        let mut unused = 0..kept.map_or(0, Handle::slot_count);
         for (index, constant) in source.constants.iter().enumerate() {
+            if let (Constant::Function(_), Some(kept)) = (constant, kept)
+                && let Some(next) = unused.next()
+            {
+                code.set_at(index, self.raw(kept).at(next));
+                continue;
+            }
             self.scope(|cx, _| {
                 cx.load_constant(constant, script).map(|value| code.set_at(index, value))
             })?;
         }
+        self.watch_for_disuse(code)?;
         info.set_code(code);
         info.set_tier(Tier::Interpreted);
-        info.clear_preparse_data();
         Ok(code)
     }
 

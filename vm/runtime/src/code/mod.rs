@@ -1,8 +1,10 @@
 //! Scripts and their bytecode in the heap.
 
 pub mod abi;
+mod cached;
 mod compile;
 mod compiler;
+mod flush;
 mod load;
 mod script;
 mod tiering;

@@ -78,6 +78,7 @@ impl<'s> Cx<'s> {
             if expected == 0 { DEFAULT_IN_OBJECT } else { expected },
         )?;
         shape.set_constructions_left(TRIAL_CONSTRUCTIONS);
+        self.trace_shape(ShapeChange::InitialMap, None, shape);
         Ok(shape)
     }
 
@@ -113,6 +114,8 @@ impl<'s> Cx<'s> {
             return Ok(trial);
         };
         tree.iter().for_each(|shape| shape.set_flags(shape.flags() | ShapeFlags::OBSOLETE));
-        self.set_initial_shape(function, prototype, needed)
+        let fitted = self.set_initial_shape(function, prototype, needed)?;
+        self.trace_shape(ShapeChange::SlackTrimmed, Some(trial), fitted);
+        Ok(fitted)
     }
 }

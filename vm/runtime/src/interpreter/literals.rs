@@ -94,6 +94,7 @@ impl<'s> Running<'s> {
         cx.define(cooked, "raw", raw, Attributes::empty())?;
         cx.set_integrity_level(cooked.upcast(), IntegrityLevel::Frozen)?;
         self.code.set_at(index.0 as usize, cooked);
+        self.code.set_is_kept(true);
         Ok(cooked.upcast())
     }
 }

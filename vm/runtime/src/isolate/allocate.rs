@@ -58,6 +58,7 @@ impl<'s> Cx<'s> {
         space: Space,
     ) -> Result<Address> {
         let isolate = self.isolate;
+        self.schedule_ageing();
         // SAFETY: the shape is rooted, and `&mut self` shows that no `Raw` is in use.
         unsafe { self.watched(|| isolate.heap.allocate(shape.address(), aux, space, isolate)) }
             .map_err(|_| self.terminate(Termination::OutOfMemory))
@@ -148,6 +149,7 @@ impl<'s> Cx<'s> {
     pub fn collect(&mut self, collection: Collection, cause: Cause) {
         // SAFETY: `&mut self` shows that no `Raw` is in use.
         unsafe { self.isolate.heap.collect(collection, cause, self.isolate) }
+        self.schedule_ageing();
     }
 
     /// Does whatever collection work is due.

@@ -157,6 +157,7 @@ impl Cx<'_> {
     fn serve_pending(&mut self) -> Result<()> {
         self.flush_ticks();
         self.poll_heap();
+        self.flush_old_code();
         self.install_compiled_code()?;
         while let Some(task) = self.isolate.interrupts.take_requested() {
             self.scope(|cx, _| task(cx))?;

@@ -10,6 +10,7 @@ mod roots;
 mod state;
 
 use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -37,11 +38,12 @@ pub struct Options {
     pub always_compile: bool,
     /// Generate bytecode for inner functions at once, not at their first call.
     pub eager: bool,
-    /// Called with the name and the listing of each function as its bytecode is generated.
-    pub on_bytecode: Option<BytecodeListener>,
+    /// Let scripts call the engine's `%Functions`.
+    pub natives: bool,
+    /// The folder in which the bytecode of modules is kept between runs.
+    pub code_cache: Option<PathBuf>,
+    pub tracer: Tracer,
 }
-
-pub type BytecodeListener = Box<dyn Fn(&str, &str) + Send>;
 
 /// Why an isolate could not be made.
 #[derive(Debug)]
@@ -82,7 +84,11 @@ pub struct Isolate {
     pub(crate) tiering: Tiering,
     pub(crate) probes: probe::Probes,
     pub(crate) eager: bool,
-    pub(crate) on_bytecode: Option<BytecodeListener>,
+    pub(crate) natives: bool,
+    pub(crate) code_cache: Option<PathBuf>,
+    /// The number of full collections when bytecode last grew older.
+    pub(crate) code_aged_at: Cell<u64>,
+    pub(crate) tracer: Tracer,
     state: RefCell<state::States>,
 }
 
@@ -143,7 +149,10 @@ impl Isolate {
             tiering: Tiering::new(options.compiler, options.always_compile),
             probes: probe::Probes::default(),
             eager: options.eager,
-            on_bytecode: options.on_bytecode,
+            natives: options.natives,
+            code_cache: options.code_cache,
+            code_aged_at: Cell::new(0),
+            tracer: options.tracer,
             state: RefCell::default(),
         });
         isolate.enter(|cx| cx.bootstrap()).map_err(|_| StartError::HeapTooSmall)?;

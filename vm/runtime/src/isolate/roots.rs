@@ -98,6 +98,8 @@ root_table! {
         null_prototype_info: PrototypeInfo,
         megamorphic_entries: CacheArray,
         megamorphic_names: WeakArray,
+        /// The `Code` that is flushed when it has not run for a while.
+        flushable_code: WeakList,
     }
     arrays {
         /// The one shape of each kind that is no JavaScript object.

@@ -180,6 +180,8 @@ kinds! {
             /// The code that passed this script to `eval`. If that was itself evaluated, this is
             /// its caller instead, so that scripts do not keep one another alive in a chain.
             eval_caller: Option<Code>,
+            /// Functions from the code cache, or a record of those that are to go there.
+            code_cache: Option<Foreign>,
         }
     }
 
@@ -191,6 +193,8 @@ kinds! {
             source_start: u32,
             source_end: u32,
             formal_length: u32,
+            /// How often its bytecode has been dropped for want of use.
+            flushes: u8,
             tier: Tier,
             function_kind: FunctionKind,
             is_strict: bool,
@@ -204,8 +208,10 @@ kinds! {
             /// For an anonymous function, what it was assigned to.
             inferred_name: Option<JsString>,
             script: Option<Script>,
-            /// What the pre-parser learned, until the function is compiled.
+            /// What the pre-parser learned, while the function may have to be compiled.
             preparse_data: Option<ByteArray>,
+            /// The functions among its constants, which outlive a flush of its code.
+            inner_functions: Option<FixedArray>,
         }
     }
 
@@ -218,8 +224,13 @@ kinds! {
             cache_count: u32,
             /// Calls and loops count this down, and at zero the function moves up a tier.
             budget: i32,
+            budget_when_aged: i32,
             /// The slow paths that stale compiled code may take before it is compiled again.
             patience: u32,
+            /// The full collections through which it has not run.
+            age: u8,
+            /// Something depends on this very object, so it is never flushed.
+            is_kept: bool,
             compilations: u8,
             is_queued: bool,
             /// The feedback has changed since the compiler last saw it.

@@ -12,8 +12,8 @@ use caroni_heap::Space;
 use super::elements::{MAX_FAST_CAPACITY, grown_capacity};
 use crate::*;
 
-/// The slots that `pop` leaves unused beyond twice the length.
-const KEPT_SLACK: usize = 64;
+/// `pop` never shrinks a store of less than this.
+const KEPT_CAPACITY: usize = 64;
 
 impl<'a, P: Place> Handle<'a, P, Value> {
     #[inline]
@@ -108,7 +108,7 @@ impl Local<'_, JsArray> {
         };
         let value = cx.root(store.at(last as usize));
         // A short store is kept, because a stack that empties soon fills again.
-        if store.slot_count() < 2 * last as usize + KEPT_SLACK {
+        if store.slot_count() < KEPT_CAPACITY.max(2 * last as usize + 16) {
             store.clear_at(last as usize);
             self.set_length(last);
         } else {

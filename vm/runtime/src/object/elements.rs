@@ -93,6 +93,14 @@ impl<'s> Cx<'s> {
         kind: ElementsKind,
     ) -> Result<()> {
         let shape = self.varied_shape(object, kind, ShapeFlags::empty())?;
+        if [object.elements_kind(), kind].contains(&ElementsKind::Dictionary) {
+            let change = if kind.is_fast() {
+                ShapeChange::FastElements
+            } else {
+                ShapeChange::NormalizeElements
+            };
+            self.trace_shape(change, Some(object.shape(self)), shape);
+        }
         object.set_element_store(store);
         object.adopt_variant(shape, kind, ShapeFlags::empty());
         Ok(())

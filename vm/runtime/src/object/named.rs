@@ -170,6 +170,7 @@ impl<'s> Cx<'s> {
             shape.elements_kind(),
             shape.flags() | ShapeFlags::DICTIONARY,
         )?;
+        self.trace_shape(ShapeChange::Normalize, Some(shape), dictionary);
         self.convert_to_dictionary(object, dictionary, more)
     }
 

@@ -165,6 +165,7 @@ impl<'s> Cx<'s> {
         child.set_property_count(count + 1);
         child.set_stored_count(parent.stored_count() + u8::from(details.as_derived().is_none()));
         self.link_child(parent, child)?;
+        self.trace_shape(ShapeChange::Transition, Some(parent), child);
         Ok(child)
     }
 
@@ -193,6 +194,7 @@ impl<'s> Cx<'s> {
         variant.set_elements_kind(elements);
         variant.set_flags(base.flags() | flags | ShapeFlags::VARIANT);
         self.link_child(base, variant)?;
+        self.trace_shape(ShapeChange::Variant, Some(base), variant);
         Ok(variant)
     }
 

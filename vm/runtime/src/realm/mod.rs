@@ -109,7 +109,7 @@ impl<'s> Cx<'s> {
             cx.make_prototype(lexicals)?;
             realm.set_global_lexicals(lexicals);
             realm.set_global_object(cx.intrinsic(cx.isolate.library.global)?);
-            Ok(realm)
+            cx.install_natives().map(|()| realm)
         })
     }
 

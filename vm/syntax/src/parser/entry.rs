@@ -18,6 +18,8 @@ use crate::{Arena, Error, Name, Names, Source, Span, StackLimit};
 pub struct Options {
     /// Whether to pre-parse the functions that are not likely to be called at once.
     pub lazy: bool,
+    /// Whether `%Name` before `(` is an identifier.
+    pub natives: bool,
     pub stack_limit: StackLimit,
 }
 

@@ -34,6 +34,7 @@ impl<'a> Parser<'a> {
             Binary(BinaryOperator::Divide) | BinaryAssign(BinaryOperator::Divide) => {
                 return self.regexp_literal();
             }
+            Binary(BinaryOperator::Remainder) if self.options.natives => return self.native_name(),
             LeftParen => return self.allowing_in(Self::parenthesized),
             LeftBracket => return self.allowing_in(Self::array_literal),
             LeftBrace => return self.allowing_in(Self::object_literal),
@@ -46,6 +47,22 @@ impl<'a> Parser<'a> {
         };
         self.advance();
         Ok(self.plain_node(start, kind))
+    }
+
+    /// The `%Name` of `%Name(…)`, as an identifier that no script can declare.
+    #[cold]
+    fn native_name(&mut self) -> Result<Parsed<'a>> {
+        let (start, word) = (self.start(), self.peek());
+        if word.kind != TokenKind::Identifier
+            || word.span.start != start + 1
+            || self.token_after(word).kind != TokenKind::LeftParen
+        {
+            return self.unexpected();
+        }
+        let text = self.scanner.source.to_utf16(Span::new(start, word.span.end));
+        let name = self.scanner.names.intern(&text);
+        self.seek(word.span.end);
+        Ok(self.plain_node(start, ExpressionKind::Identifier(name)))
     }
 
     pub(super) fn numeric_literal(&mut self) -> Result<Parsed<'a>> {
