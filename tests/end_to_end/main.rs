@@ -8,6 +8,7 @@ mod gc_output;
 mod gc_report;
 mod harness;
 mod host;
+mod library;
 mod object_model;
 mod outside;
 mod profiles;
@@ -27,7 +28,7 @@ use libtest_mimic::{Arguments, Trial};
 const MODELESS: &[&[harness::Test]] = &[gc_report::TESTS, tune::TESTS];
 
 fn main() -> ExitCode {
-    let mut trials = Vec::new();
+    let mut trials = library::trials();
     let scripts = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/scripts");
     for entry in scripts.read_dir().expect("the scripts are there") {
         let path = entry.expect("the folder is readable").path();

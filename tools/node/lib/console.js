@@ -1,1 +1,1 @@
-module.exports = globalThis.console;
+module.exports = binding('console').object;

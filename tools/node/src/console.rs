@@ -1,12 +1,26 @@
-//! `console`, and the format specifiers of its first argument.
+//! The global `console`. It is written in JavaScript, in `lib/internal/console`, but nothing of that
+//! loads for a program that prints only strings and other plain primitives.
 
-use std::io::{self, BufWriter, Write};
+use std::io::IsTerminal;
 
 use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_runtime::*;
+use nix::errno::Errno;
 
 use crate::arguments::export;
-use crate::inspect::{self, DEFAULT_DEPTH};
+use crate::library::{self, lazy};
+pub(crate) use crate::stdio::Stream;
+use crate::stdio::check_write;
+
+const IMPLEMENTATION: &str = "internal/console/global";
+/// Once it has run, a script may have replaced the `write` of `process.stdout` or `stderr`.
+const PROCESS_STREAMS: &str = "internal/process/stdio";
+
+macro_rules! methods {
+    ($($name:literal)*) => {
+        &[$(lazy!($name from "internal/console/global").with(Attributes::DEFAULT)),*]
+    };
+}
 
 pub(crate) static CONSOLE: Template = Template::object(
     &OBJECT_PROTOTYPE,
@@ -16,125 +30,89 @@ pub(crate) static CONSOLE: Template = Template::object(
         export("debug", 0, |cx, args| log(cx, Stream::Output, args)),
         export("warn", 0, |cx, args| log(cx, Stream::Error, args)),
         export("error", 0, |cx, args| log(cx, Stream::Error, args)),
+        Property::include(methods! {
+            "dir" "time" "timeEnd" "timeLog" "trace" "assert" "clear" "count" "countReset" "group"
+            "groupEnd" "table" "dirxml" "groupCollapsed" "Console" "profile" "profileEnd" "timeStamp"
+        }),
+        Property::new("_stdout", Recipe::Computed(|cx| process_stream(cx, Stream::Output))),
+        Property::new("_stderr", Recipe::Computed(|cx| process_stream(cx, Stream::Error))),
         Property::to_string_tag("console"),
     ],
 );
 
-#[derive(Clone, Copy)]
-pub(crate) enum Stream {
-    Output,
-    Error,
+/// Each function's first argument tells whether it is about the standard error.
+pub(crate) static BINDING: Template = Template::object(
+    &OBJECT_PROTOTYPE,
+    &[
+        Property::object("object", &CONSOLE),
+        Property::method("write", 2, |cx, args| {
+            let text = cx.to_flat_string(args.get(1))?;
+            write(cx, stream_of(args), text).map(|()| cx.undefined())
+        }),
+        Property::method("mayHaveColors", 1, |cx, args| {
+            Ok(cx.value(may_have_colors(stream_of(args))))
+        }),
+    ],
+);
+
+fn stream_of(args: Args<'_>) -> Stream {
+    if args.get(0).to_boolean() { Stream::Error } else { Stream::Output }
 }
 
 fn log<'s>(cx: &mut Cx<'s>, stream: Stream, args: Args<'s>) -> Result<Local<'s>> {
-    print(cx, stream, &args.iter().collect::<Vec<_>>())?;
-    Ok(cx.undefined())
+    print(cx, stream, &Vec::from_iter(args.iter())).map(|()| cx.undefined())
 }
 
-/// Writes a line. If nobody reads it any more, the program ends; as in Node, other errors are
-/// ignored.
+/// Writes a line, as `console.log` or `console.error` does.
 pub(crate) fn print(cx: &mut Cx<'_>, stream: Stream, values: &[Local<'_>]) -> Result<()> {
-    let line = format(cx, values)?;
-    let written = match stream {
-        Stream::Output => write_line(io::stdout().lock(), line.chars()),
-        Stream::Error => write_line(io::stderr().lock(), line.chars()),
-    };
-    match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            Err(cx.terminate(Termination::Exit(0)))
-        }
-        _ => Ok(()),
+    if !are_plain(cx, stream, values)? {
+        let method = if matches!(stream, Stream::Error) { "error" } else { "log" };
+        let method = library::export(cx, IMPLEMENTATION, method)?;
+        return cx.call(method, Undefined, values).map(drop);
     }
-}
-
-fn write_line(stream: impl Write, line: Chars<'_>) -> io::Result<()> {
-    let mut stream = BufWriter::new(stream);
-    writeln!(stream, "{line}")?;
-    stream.flush()
-}
-
-/// Node's `util.format`.
-fn format(cx: &mut Cx<'_>, values: &[Local<'_>]) -> Result<StringBuilder> {
     let mut line = StringBuilder::new();
-    let (mut rest, mut separator) = (values, "");
-    if let [first, arguments @ ..] = values
-        && let Some(template) = first.cast::<JsString>().filter(|_| !arguments.is_empty())
+    for (index, &value) in values.iter().enumerate() {
+        line.push_str(cx, if index == 0 { "" } else { " " })?;
+        cx.to_string(value).and_then(|text| line.push(cx, text))?;
+    }
+    line.push_str(cx, "\n")?;
+    line.finish(cx).and_then(|line| write(cx, stream, line))
+}
+
+/// Whether the values are shown just as they are converted to strings, and without indentation.
+fn are_plain(cx: &mut Cx<'_>, stream: Stream, values: &[Local<'_>]) -> Result<bool> {
+    if let [template, _, ..] = values
+        && let Some(template) = template.cast::<JsString>()
+        && cx.flatten(template)?.chars(cx).iter().any(|unit| unit == u16::from(b'%'))
     {
-        let template = cx.flatten(template)?;
-        (rest, separator) = (substitute(cx, &mut line, template, arguments)?, " ");
+        return Ok(false);
     }
-    for &value in rest {
-        line.push_str(cx, std::mem::replace(&mut separator, " "))?;
-        cx.scope(|cx, _| push_value(cx, &mut line, value, DEFAULT_DEPTH))?;
-    }
-    Ok(line)
-}
-
-/// Gives the arguments that no specifier took.
-fn substitute<'a, 'v>(
-    cx: &mut Cx<'_>,
-    line: &mut StringBuilder,
-    template: Local<'_, FlatString>,
-    mut arguments: &'a [Local<'v>],
-) -> Result<&'a [Local<'v>]> {
-    let mut index = 0;
-    while let Some(unit) = template.chars(cx).get(index) {
-        let next = template.chars(cx).get(index + 1).filter(|_| unit == u16::from(b'%'));
-        let specifier = next.and_then(|next| u8::try_from(next).ok());
-        index += match (specifier, arguments) {
-            (Some(b'%'), _) => line.push_unit(cx, unit).map(|()| 2)?,
-            (Some(specifier), [value, rest @ ..]) if b"sdifjoOc".contains(&specifier) => {
-                arguments = rest;
-                cx.scope(|cx, _| push_specified(cx, line, specifier, cx.root(*value)))
-                    .map(|()| 2)?
-            }
-            _ => line.push_unit(cx, unit).map(|()| 1)?,
-        };
-    }
-    Ok(arguments)
-}
-
-fn push_specified<'s>(
-    cx: &mut Cx<'s>,
-    line: &mut StringBuilder,
-    specifier: u8,
-    value: Local<'s>,
-) -> Result<()> {
-    let global = cx.global_object();
-    let value = match specifier {
-        b'c' => return Ok(()),
-        b'o' | b'O' => {
-            let shown =
-                inspect::show(cx, value, if specifier == b'o' { 4 } else { DEFAULT_DEPTH })?;
-            return line.push_str(cx, &shown);
-        }
-        b's' if has_scripted_to_string(cx, value)? => cx.to_string(value)?.upcast(),
-        b'd' | b'i' | b'f' if value.is::<Symbol>() => cx.value(f64::NAN),
-        b'd' | b'i' if value.is::<BigInt>() => value,
-        b'd' => cx.to_number(value).map(|number| cx.value(number))?,
-        b'i' => cx.invoke(global, "parseInt", &[value])?,
-        b'f' => cx.invoke(global, "parseFloat", &[value])?,
-        b'j' => cx.get(global, "JSON").and_then(|json| cx.invoke(json, "stringify", &[value]))?,
-        _ => value,
+    let is_plain = |value: &Local<'_>| match value.as_number() {
+        Some(number) => number.to_bits() != (-0f64).to_bits(),
+        None => value.is_nullish() || value.as_boolean().is_some(),
     };
-    push_value(cx, line, value, 0)
+    let mut others = values.iter().filter(|value| !value.is::<JsString>()).peekable();
+    let is_styled = others.peek().is_some() && may_have_colors(stream);
+    Ok(!is_styled && others.all(is_plain) && library::loaded(cx, IMPLEMENTATION)?.is_none())
 }
 
-fn has_scripted_to_string(cx: &mut Cx<'_>, value: Local<'_>) -> Result<bool> {
-    let Some(object) = value.cast::<JsObject>() else { return Ok(false) };
-    let method = cx.get(object, "toString")?.cast::<JsFunction>();
-    Ok(value.is_callable() || method.is_some_and(|it| cx.raw(it).shared().native().is_none()))
+fn may_have_colors(stream: Stream) -> bool {
+    std::env::var_os("FORCE_COLOR").is_some() || stream.with_descriptor(|it| it.is_terminal())
 }
 
-/// A string stands for itself, and anything else is inspected.
-fn push_value(
-    cx: &mut Cx<'_>,
-    line: &mut StringBuilder,
-    value: Local<'_>,
-    depth: usize,
-) -> Result<()> {
-    match value.cast::<JsString>() {
-        Some(string) => line.push(cx, string),
-        None => inspect::show(cx, value, depth).and_then(|shown| line.push_str(cx, &shown)),
+fn process_stream<'s>(cx: &mut Cx<'s>, stream: Stream) -> Result<Local<'s>> {
+    let name = if matches!(stream, Stream::Error) { "stderr" } else { "stdout" };
+    library::export(cx, "process", name)
+}
+
+/// If nobody reads the text any more, the program ends. As in Node, other errors are ignored.
+fn write(cx: &mut Cx<'_>, stream: Stream, text: Local<'_, FlatString>) -> Result<()> {
+    if library::loaded(cx, PROCESS_STREAMS)?.is_some() {
+        let stream = process_stream(cx, stream)?;
+        return cx.invoke(stream, "write", &[text.upcast()]).map(drop);
+    }
+    match stream.write_text(text.chars(cx)) {
+        closed @ Err(Errno::EPIPE) => check_write(cx, closed),
+        _ => Ok(()),
     }
 }

@@ -6,7 +6,7 @@ use caroni_heap::{Cause, Collection};
 use caroni_runtime::*;
 
 use crate::library::{self, lazy};
-use crate::{arguments, bindings, console};
+use crate::{arguments, bindings, console, web_globals};
 
 /// Each is made when it is first read: `lazy!("Buffer" from "buffer")`.
 static GLOBALS: &[Property] = &[
@@ -21,6 +21,8 @@ static GLOBALS: &[Property] = &[
     lazy!("clearTimeout" from "timers").with(Attributes::DEFAULT),
     lazy!("clearInterval" from "timers").with(Attributes::DEFAULT),
     lazy!("clearImmediate" from "timers").with(Attributes::DEFAULT),
+    lazy!("Buffer" from "buffer"),
+    Property::include(web_globals::PROPERTIES),
 ];
 
 static GC: &[Property] = &[Property::method("gc", 0, gc)];

@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod attachment;
+mod binary;
 mod bindings;
 mod commonjs;
 mod console;
@@ -18,6 +20,7 @@ mod rejections;
 mod stdio;
 mod system_error;
 mod uncaught;
+mod web_globals;
 
 pub use program::{Entry, Program};
 

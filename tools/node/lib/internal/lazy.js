@@ -5,18 +5,21 @@ function settle(target, name, value) {
   return value;
 }
 
+/** Gives `target` a property whose value is made when it is first read. */
+function defineComputed(target, name, compute) {
+  Object.defineProperty(target, name, {
+    enumerable: true,
+    configurable: true,
+    get: () => settle(target, name, compute()),
+    set(value) {
+      settle(this, name, value);
+    },
+  });
+}
+
 /** Gives `target` these exports of a module, which loads when one of them is read. */
 function defineLazy(target, id, names) {
-  for (const name of names) {
-    Object.defineProperty(target, name, {
-      enumerable: true,
-      configurable: true,
-      get: () => settle(target, name, require(id)[name]),
-      set(value) {
-        settle(this, name, value);
-      },
-    });
-  }
+  for (const name of names) defineComputed(target, name, () => require(id)[name]);
 }
 
 /**
@@ -34,4 +37,4 @@ function forwardLazily(target, id, names) {
   }
 }
 
-module.exports = { defineLazy, forwardLazily };
+module.exports = { defineComputed, defineLazy, forwardLazily };

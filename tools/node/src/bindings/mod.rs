@@ -2,24 +2,39 @@
 
 use caroni_runtime::*;
 
+mod buffer;
+mod crypto;
+mod encoding;
 mod environment;
 pub(crate) mod event_loop;
 mod fs;
+mod os;
 mod process;
 mod signals;
 mod stdio;
+mod types;
+mod url;
 mod v8;
 mod vm;
+mod zlib;
 
 static BINDINGS: &[(&str, &Template)] = &[
+    ("buffer", &buffer::TEMPLATE),
+    ("console", &crate::console::BINDING),
+    ("crypto", &crypto::TEMPLATE),
+    ("encoding", &encoding::TEMPLATE),
     ("environment", &environment::TEMPLATE),
     ("event_loop", &event_loop::TEMPLATE),
     ("fs", &fs::TEMPLATE),
+    ("os", &os::TEMPLATE),
     ("process", &process::TEMPLATE),
     ("signals", &signals::TEMPLATE),
     ("stdio", &stdio::TEMPLATE),
+    ("types", &types::TEMPLATE),
+    ("url", &url::TEMPLATE),
     ("v8", &v8::TEMPLATE),
     ("vm", &vm::TEMPLATE),
+    ("zlib", &zlib::TEMPLATE),
 ];
 
 pub(crate) static BINDING: Native = Native::new("binding", 1, |cx, args| {

@@ -62,3 +62,24 @@ macro_rules! iterator {
 
 iterator!(of_map, step_map, MAP_ITERATOR_PROTOTYPE, JsMapIterator, JsMap, "Map Iterator");
 iterator!(of_set, step_set, SET_ITERATOR_PROTOTYPE, JsSetIterator, JsSet, "Set Iterator");
+
+/// Whether an iterator of a `Map` or a `Set` yields entries, and the keys and values that it has
+/// yet to reach. It does not advance. One that yields only keys has them in place of the values.
+pub fn remaining_entries(iterator: Raw<'_>) -> Option<(bool, impl Iterator<Item = [Raw<'_>; 2]>)> {
+    macro_rules! state {
+        ($type:ty) => {
+            iterator.cast::<$type>().map(|it| {
+                let cursor = Cursor { serial: it.serial(), rank: it.rank(), offset: it.offset() };
+                (cursor, it.iterated().map(Handle::as_value), it.yields_keys(), it.yields_values())
+            })
+        };
+    }
+    let (mut cursor, collection, yields_keys, yields_values) =
+        state!(JsMapIterator).or_else(|| state!(JsSetIterator))?;
+    let entries = std::iter::from_fn(move || match collection?.cast::<JsMap>() {
+        Some(map) => cursor.next(map),
+        None => cursor.next(collection?.expect::<JsSet>()),
+    });
+    let entries = entries.map(move |(key, value)| [key, if yields_values { value } else { key }]);
+    Some((yields_keys && yields_values, entries))
+}

@@ -14,6 +14,7 @@ mod weak;
 pub(crate) mod weak_table;
 
 use caroni_runtime::*;
+pub use iterator::remaining_entries;
 pub use map::MAP_PROTOTYPE;
 pub use ordered::{Collection, Cursor, entries, insert, size};
 pub use set::SET_PROTOTYPE;

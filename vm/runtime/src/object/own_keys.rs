@@ -67,6 +67,16 @@ impl<'s> Cx<'s> {
         Ok(enumerable)
     }
 
+    /// The own keys that are not indexes, in the order of their addition.
+    pub fn own_named_keys(&mut self, object: Local<'_, JsObject>) -> Result<Local<'s, List>> {
+        let list = self.new_list_with_capacity(self.raw(object).named_properties().count())?;
+        for (key, _) in self.raw(object).named_properties().filter(|(key, _)| !key.is_private()) {
+            list.set_count(list.count() + 1);
+            list.set(list.len() - 1, key.as_value());
+        }
+        Ok(list)
+    }
+
     fn collect_keys(
         &mut self,
         object: Local<'_, JsObject>,

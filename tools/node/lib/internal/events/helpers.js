@@ -152,7 +152,7 @@ function addAbortListener(signal, listener) {
   if (signal === undefined) throw invalidArgType('signal', 'AbortSignal', signal);
   validateAbortSignal(signal, 'signal');
   validateFunction(listener, 'listener');
-  if (signal.aborted) queueMicrotask(() => listener());
+  if (signal.aborted) Promise.resolve().then(() => listener());
   else signal.addEventListener('abort', listener, { once: true, [eventTargets().kUnstoppable]: true });
   return { __proto__: null, [Symbol.dispose]: () => signal.removeEventListener('abort', listener) };
 }

@@ -1,0 +1,34 @@
+const { Console } = console;
+
+console.log('plain', 1, null, undefined, true, 1.5);
+console.log(-0, 1n, '%s');
+console.log('%s%%', 'a', 'b');
+console.log();
+console.group('group');
+console.info('a\nb', { c: 1 });
+console.groupCollapsed();
+console.count();
+console.count();
+console.groupEnd();
+console.groupEnd();
+console.countReset();
+console.count();
+console.dir({ a: { b: 1 } }, { depth: 0 });
+console.table([{ a: 1, b: '漢' }, { b: [1, 2, 3, 4], c: { x: 1, y: 2, z: 3 } }, 5]);
+console.table({ row: { a: 1, b: 2 } }, ['b']);
+console.table(new Map([['k', 1]]));
+console.table(new Set([1]).values());
+
+const sink = (name) => Object.assign(new (require('events'))(), { write: (text) => console.log(name, JSON.stringify(text.replace(/[\d.]+m?s|\n +at .*/g, ''))) });
+const own = new Console({ stdout: sink('out'), stderr: sink('err'), groupIndentation: 1, inspectOptions: { depth: 0 } });
+const { log, error } = own;
+log({ a: {}, b: [1] });
+error('%d', 2);
+own.assert(true, 'no');
+own.assert(false, '%s!', 'yes');
+own.assert(false);
+own.trace('here');
+own.time('t');
+own.timeLog('t', 1);
+own.timeEnd('t');
+new Console({ stdout: sink('color'), colorMode: true }).warn(1);
