@@ -96,7 +96,7 @@ pub(crate) struct Collector {
     created: Instant,
     /// When the last pause ended.
     last_pause: Instant,
-    pub(crate) listener: Option<Listener>,
+    pub(crate) listeners: Vec<Listener>,
 }
 
 impl Collector {
@@ -142,7 +142,7 @@ impl Collector {
             verify: config.verify,
             created: now,
             last_pause: now,
-            listener: None,
+            listeners: Vec::new(),
         })
     }
 

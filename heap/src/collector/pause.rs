@@ -49,9 +49,9 @@ impl Collector {
         self.recruit();
         self.last_pause = Instant::now();
         mutator.roots.vm.set_collecting(false);
-        if self.listener.is_some() {
+        if !self.listeners.is_empty() {
             let event = self.describe(mutator.fast, &pause, kind, is_final);
-            self.listener.iter_mut().for_each(|listener| listener(&event));
+            self.listeners.iter_mut().for_each(|listener| listener(&event));
         }
     }
 

@@ -192,9 +192,9 @@ impl Heap {
         self.collector.borrow().statistics(&self.fast)
     }
 
-    /// Calls `listener` after every pause. It must not call into the heap.
+    /// Calls `listener` after every pause, as well as any set before. It must not call into the heap.
     pub fn set_event_listener(&self, listener: Box<dyn FnMut(&GcEvent) + Send>) {
-        self.collector.borrow_mut().listener = Some(listener);
+        self.collector.borrow_mut().listeners.push(listener);
     }
 
     fn mutator<'a>(&'a self, vm: &'a dyn Roots) -> Mutator<'a> {

@@ -17,6 +17,7 @@ pub fn print_ast(entry: &Entry, natives: bool) -> Result<(), String> {
             (name, bytes)
         }
         Entry::Code { source, .. } => ("[eval]".into(), source.clone().into_bytes()),
+        Entry::Input | Entry::Repl => return Err("--print-ast needs a script or -e".into()),
     };
     let text = String::from_utf8_lossy(&bytes);
     let units: Vec<_> = text.strip_prefix('\u{FEFF}').unwrap_or(&text).encode_utf16().collect();

@@ -1,1 +1,41 @@
-module.exports = binding('v8');
+// `node:v8`. Where Caroni has no figure of V8's, the field is 0.
+
+const { statistics } = binding('heap');
+
+function getHeapStatistics() {
+  const { used, committed, charged, maxReserved } = statistics();
+  return {
+    total_heap_size: committed,
+    total_heap_size_executable: 0,
+    total_physical_size: committed,
+    total_available_size: Math.max(0, maxReserved - used - charged),
+    used_heap_size: used,
+    heap_size_limit: maxReserved,
+    malloced_memory: 0,
+    peak_malloced_memory: 0,
+    does_zap_garbage: 0,
+    number_of_native_contexts: 0,
+    number_of_detached_contexts: 0,
+    total_global_handles_size: 0,
+    used_global_handles_size: 0,
+    external_memory: charged,
+  };
+}
+
+const SPACES = { new_space: 'young', old_space: 'old', pinned_space: 'pinned', map_space: 'shape', large_object_space: 'large' };
+
+function getHeapSpaceStatistics() {
+  const heap = statistics();
+  return Object.entries(SPACES).map(([name, key]) => {
+    const { used, committed } = heap[key];
+    return {
+      space_name: name,
+      space_size: committed,
+      space_used_size: used,
+      space_available_size: Math.max(0, committed - used),
+      physical_space_size: committed,
+    };
+  });
+}
+
+module.exports = { getHeapSpaceStatistics, getHeapStatistics, ...binding('v8') };

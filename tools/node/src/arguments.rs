@@ -55,11 +55,6 @@ pub(crate) fn short_string(cx: &mut Cx<'_>, name: &str, value: Local<'_>) -> Res
     }
 }
 
-/// An option that may be given by itself, or under `key` in an object.
-pub(crate) fn option<'s>(cx: &mut Cx<'s>, options: Local<'s>, key: &str) -> Result<Local<'s>> {
-    options.cast::<JsObject>().map_or(Ok(options), |options| cx.get(options, key))
-}
-
 pub(crate) fn string_array<'s>(
     cx: &mut Cx<'s>,
     texts: impl IntoIterator<Item = impl AsRef<str>>,

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use caroni_heap::Charge;
 use caroni_runtime::*;
@@ -18,20 +18,48 @@ pub(crate) struct Contents {
     _charges: Vec<Charge>,
 }
 
+impl Contents {
+    /// The text, without its byte order mark.
+    pub(crate) fn to_source<'s>(&self, cx: &mut Cx<'s>) -> Result<Local<'s, FlatString>> {
+        decode_utf8(cx, self.bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.bytes))
+    }
+}
+
+/// `path` from an absolute `base`. As in Node, `..` is taken by the text, not by the file system.
+pub(crate) fn join(base: &Path, path: &Path) -> PathBuf {
+    let mut joined = PathBuf::new();
+    for component in base.join(path).components() {
+        match component {
+            Component::ParentDir => drop(joined.pop()),
+            other => joined.push(other),
+        }
+    }
+    joined
+}
+
 pub(crate) fn read(cx: &mut Cx<'_>, path: &Path) -> Result<Contents> {
     let file = File::open(path).map_err(|error| system_error(cx, &error, "open", path))?;
-    let (mut bytes, mut charges) = (Vec::new(), Vec::new());
     let size = file.metadata().map_or(0, |metadata| metadata.len() as usize);
+    read_to_end(cx, file, size)?.map_err(|error| system_error(cx, &error, "read", path))
+}
+
+/// `size` is how much is expected.
+pub(crate) fn read_to_end(
+    cx: &mut Cx<'_>,
+    mut source: impl Read,
+    size: usize,
+) -> Result<io::Result<Contents>> {
+    let (mut bytes, mut charges) = (Vec::new(), Vec::new());
     let mut room = MIN_READ.max(size + 1);
     loop {
         // No character takes more than three bytes for each of its code units.
         cx.check_string_length((bytes.len() + room) / 3)?;
         charges.push(cx.charge(room)?);
         bytes.reserve_exact(room);
-        match (&file).take(room as u64).read_to_end(&mut bytes) {
-            Ok(count) if count < room => return Ok(Contents { bytes, _charges: charges }),
+        match (&mut source).take(room as u64).read_to_end(&mut bytes) {
+            Ok(count) if count < room => return Ok(Ok(Contents { bytes, _charges: charges })),
             Ok(_) => room = MIN_READ.max(bytes.len() / 2),
-            Err(error) => return Err(system_error(cx, &error, "read", path)),
+            Err(error) => return Ok(Err(error)),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! What the host adds to the global object.
 
 use caroni_builtins::jobs;
-use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_heap::{Cause, Collection};
 use caroni_runtime::*;
 
@@ -13,7 +12,11 @@ static GLOBALS: &[Property] = &[
     Property::new("global", Recipe::Computed(|cx| Ok(cx.global_object().upcast()))),
     Property::object("console", &console::CONSOLE),
     lazy!("process" = "process"),
-    Property::object("performance", &PERFORMANCE),
+    Property::object("performance", &bindings::performance::PERFORMANCE),
+    lazy!("PerformanceEntry" from "perf_hooks"),
+    lazy!("PerformanceMark" from "perf_hooks"),
+    lazy!("PerformanceMeasure" from "perf_hooks"),
+    lazy!("PerformanceObserver" from "perf_hooks"),
     arguments::export("queueMicrotask", 1, queue_microtask),
     lazy!("setTimeout" from "timers").with(Attributes::DEFAULT),
     lazy!("setInterval" from "timers").with(Attributes::DEFAULT),
@@ -26,9 +29,6 @@ static GLOBALS: &[Property] = &[
 ];
 
 static GC: &[Property] = &[Property::method("gc", 0, gc)];
-
-static PERFORMANCE: Template =
-    Template::object(&OBJECT_PROTOTYPE, &[Property::method("now", 0, bindings::event_loop::now)]);
 
 pub(crate) fn install(cx: &mut Cx<'_>, expose_gc: bool) -> Result<()> {
     library::initialize(cx);

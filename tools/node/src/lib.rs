@@ -5,8 +5,8 @@ mod arguments;
 mod attachment;
 mod binary;
 mod bindings;
-mod commonjs;
 mod console;
+mod entry;
 mod event_loop;
 mod files;
 mod globals;
@@ -22,7 +22,8 @@ mod system_error;
 mod uncaught;
 mod web_globals;
 
-pub use program::{Entry, Program};
+pub use entry::{Entry, Format};
+pub use program::Program;
 
 /// Names a file to which each server adds a line, its address or its path, when it starts to listen.
 pub const LISTENING_FILE_VARIABLE: &str = "CARONI_LISTENING_FILE";

@@ -10,7 +10,7 @@
 use caroni_runtime::*;
 use rust_embed::Embed;
 
-use crate::bindings;
+use crate::{arguments, bindings};
 
 /// It is on the file's first line, so that line numbers hold.
 const PROLOGUE: &str = "(function (exports, require, module, binding) { 'use strict'; ";
@@ -49,12 +49,21 @@ pub(crate) fn initialize(cx: &Cx<'_>) {
     MAIN_REALM.set(cx, cx.realm());
 }
 
-/// Whether there is a `node:` module of this name.
+/// Whether there is a `node:` module of this name, which may lack that prefix.
 pub(crate) fn is_public(name: &str) -> bool {
+    let name = name.strip_prefix("node:").unwrap_or(name);
     let is_word = |part: &str| {
         !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
     !name.starts_with(INTERNAL) && name.split('/').all(is_word) && source(name).is_some()
+}
+
+/// The names of the `node:` modules, in order.
+pub(crate) fn public_names() -> Vec<String> {
+    let names = Files::iter().filter_map(|file| Some(file.strip_suffix(".js")?.to_owned()));
+    let mut names = Vec::from_iter(names.filter(|name| !name.starts_with(INTERNAL)));
+    names.sort_unstable();
+    names
 }
 
 /// The exports of `lib/NAME.js`.
@@ -105,7 +114,9 @@ fn load<'s>(cx: &mut Cx<'s>, name: &str) -> Result<Local<'s>> {
 
 fn compile<'s>(cx: &mut Cx<'s>, name: &str) -> Result<Local<'s>> {
     let Some(file) = source(name) else {
-        return Err(cx.reference_error(format_args!("No such built-in module: node:{name}")));
+        let message = format!("No such built-in module: node:{name}");
+        let code = ("code", "ERR_UNKNOWN_BUILTIN_MODULE");
+        return Err(arguments::throw_with(cx, ErrorType::Error, &message, &[code]));
     };
     let text = [PROLOGUE, &String::from_utf8_lossy(&file.data), EPILOGUE].concat();
     let (text, name) = (cx.new_string(&text)?, cx.new_string(&format!("node:{name}"))?);

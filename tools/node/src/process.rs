@@ -13,6 +13,7 @@ pub(crate) struct Process {
     pub(crate) arguments: OnceCell<Vec<String>>,
     pub(crate) exit_code: Cell<Option<i32>>,
     pub(crate) is_exiting: Cell<bool>,
+    pub(crate) hides_warnings: Cell<bool>,
 }
 
 pub(crate) fn set_arguments(cx: &Cx<'_>, script: Option<&Path>, arguments: &[String]) {

@@ -1,27 +1,29 @@
 //! A program's life: the globals, the main script, the event loop, and the exit.
 
-use std::path::PathBuf;
-
 use caroni::internal;
 use caroni_runtime::*;
 
+use crate::bindings::modules::{es, resolve};
+use crate::bindings::tty;
 use crate::event_loop::{self, callback};
 use crate::stdio::Stream;
-use crate::{commonjs, console, globals, process, rejections, system_error};
+use crate::{Entry, Format, entry, globals, process, rejections};
 
-const FAILURE: i32 = 1;
-
-pub enum Entry {
-    /// A CommonJS module.
-    File(PathBuf),
-    /// A script for the global scope, whose value may be printed.
-    Code { source: String, print: bool },
-}
+/// Node's exit status for a main module that waits for ever.
+const UNSETTLED_AWAIT: i32 = 13;
 
 pub struct Program {
     pub entry: Entry,
     /// What `process.argv` has after the script.
     pub arguments: Vec<String>,
+    /// How to take code that is in no file, if its syntax is not to decide.
+    pub format: Option<Format>,
+    /// The modules to `require` before the entry, and then those to `import`.
+    pub requires: Vec<String>,
+    pub imports: Vec<String>,
+    /// More conditions for the `exports` and `imports` of packages.
+    pub conditions: Vec<String>,
+    pub hides_warnings: bool,
     pub expose_gc: bool,
 }
 
@@ -31,6 +33,7 @@ impl Program {
     pub fn run(&self, isolate: &mut caroni::Isolate) -> Result<i32, caroni::Error> {
         internal::enter(isolate, |cx| {
             let ended = callback::contain(cx, |cx| self.run_to_end(cx));
+            tty::restore(cx);
             match ended.map_err(|_| cx.take_termination()) {
                 Ok(_) => Ok(process::exit_code(cx).unwrap_or(0)),
                 Err(Some(Termination::Exit(status))) => Ok(status),
@@ -43,36 +46,21 @@ impl Program {
         globals::install(cx, self.expose_gc)?;
         event_loop::open(cx)?;
         rejections::track(cx);
-        callback::run(cx, |cx| self.start(cx))?;
+        es::install_loader(cx);
+        resolve::add_conditions(cx, &self.conditions);
+        cx.state::<process::Process>().hides_warnings.set(self.hides_warnings);
+        callback::run(cx, |cx| entry::start(cx, self))?;
         loop {
             event_loop::run(cx)?;
             callback::run(cx, process::emit_before_exit)?;
             if !event_loop::is_alive(cx)? {
-                return process::emit_exit(cx, None);
+                break;
             }
         }
-    }
-
-    fn start(&self, cx: &mut Cx<'_>) -> Result<()> {
-        match &self.entry {
-            Entry::File(path) => match commonjs::resolve(path) {
-                Ok(file) => {
-                    process::set_arguments(cx, Some(&file), &self.arguments);
-                    commonjs::run_main(cx, &file)
-                }
-                Err(error) => {
-                    let reason = system_error::reason(system_error::errno(&error));
-                    Stream::Error
-                        .complain(&format!("caroni: cannot run {}: {reason}\n", path.display()));
-                    Err(cx.terminate(Termination::Exit(FAILURE)))
-                }
-            },
-            Entry::Code { source, print } => {
-                process::set_arguments(cx, None, &self.arguments);
-                commonjs::define_globals(cx)?;
-                let value = internal::evaluate(cx, "[eval]", source)?;
-                if *print { console::print(cx, console::Stream::Output, &[value]) } else { Ok(()) }
-            }
+        let is_stuck = es::is_main_unsettled(cx) && process::exit_code(cx).is_none();
+        if is_stuck && !self.hides_warnings {
+            Stream::Error.complain("caroni: the program ended in an unsettled top-level await\n");
         }
+        process::emit_exit(cx, is_stuck.then_some(UNSETTLED_AWAIT))
     }
 }

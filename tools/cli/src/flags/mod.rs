@@ -3,17 +3,22 @@
 mod engine;
 mod memory;
 mod profiling;
+mod running;
 mod values;
 
 use std::ffi::OsString;
 
 use caroni::{Isolate, IsolateBuilder};
-use caroni_node::{Entry, Program};
+use caroni_node::Program;
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 use engine::EngineFlags;
 use memory::MemoryFlags;
 use profiling::ProfilingFlags;
+use running::RunningFlags;
+
+/// Has flags that count as if they came first on the command line.
+const OPTIONS_VARIABLE: &str = "CARONI_OPTIONS";
 
 /// Runs JavaScript on a heap with short pauses, a firm limit and cheap snapshots.
 #[derive(Parser)]
@@ -26,32 +31,42 @@ use profiling::ProfilingFlags;
                       caroni [OPTIONS] -e CODE [ARGUMENTS]..."
 )]
 pub struct Flags {
-    /// Run CODE in place of a script
-    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
-    eval: Option<String>,
-    /// As -e, and print the result
-    #[arg(short, long)]
-    print: bool,
     /// Print the version
     #[arg(short, long, short_alias = 'V', action = clap::ArgAction::Version)]
     version: (),
 
+    #[command(flatten, next_help_heading = "Running")]
+    running: RunningFlags,
     #[command(flatten, next_help_heading = "Memory")]
     memory: MemoryFlags,
     #[command(flatten, next_help_heading = "Snapshots and profiles")]
     pub profiling: ProfilingFlags,
     #[command(flatten, next_help_heading = "Engine")]
     pub engine: EngineFlags,
-
-    /// The script, and everything after it.
-    #[arg(trailing_var_arg = true, hide = true)]
-    operands: Vec<OsString>,
 }
 
 impl Flags {
     /// Answers `--help` and `--version` and exits. An error is one line.
     pub fn from_command_line() -> Result<Self, String> {
-        parse(std::env::args_os())
+        let mut words = Vec::from_iter(std::env::args_os());
+        if let Some(text) = std::env::var_os(OPTIONS_VARIABLE) {
+            let options = Self::check_options(&text.to_string_lossy());
+            let options = options.map_err(|reason| format!("in {OPTIONS_VARIABLE}: {reason}"))?;
+            let after_name = words.len().min(1);
+            words.splice(after_name..after_name, options);
+        }
+        parse(words)
+    }
+
+    /// Splits the variable into words as a shell does. They must be complete, and run nothing.
+    fn check_options(text: &str) -> Result<Vec<OsString>, String> {
+        let words = shlex::split(text).ok_or("a quotation is not closed")?;
+        let words = Vec::from_iter(words.into_iter().map(OsString::from));
+        let flags: Self = parse(["caroni".into()].into_iter().chain(words.clone()))?;
+        match flags.running.chooses_entry() || words.contains(&"--".into()) {
+            true => Err("there can be only flags, and not -e, -p or -i".into()),
+            false => Ok(words),
+        }
     }
 
     pub fn isolate_builder(&self) -> Result<IsolateBuilder, String> {
@@ -59,44 +74,47 @@ impl Flags {
     }
 
     pub fn program(&self) -> Result<Program, String> {
-        let text = |operand: &OsString| operand.to_string_lossy().into_owned();
-        let mut operands = self.operands.iter();
-        let entry = match (self.eval.clone(), self.print) {
-            (Some(source), print) => Entry::Code { source, print },
-            (None, true) => {
-                Entry::Code { source: text(operands.next().ok_or("-p needs code")?), print: true }
-            }
-            (None, false) => {
-                Entry::File(operands.next().ok_or("no script to run; see caroni --help")?.into())
-            }
-        };
-        Ok(Program {
-            entry,
-            arguments: operands.map(text).collect(),
-            expose_gc: self.memory.expose_gc,
-        })
+        self.running.program(self.memory.expose_gc)
     }
 }
 
 /// Answers `--help` and `--version` and exits. An error is one line.
 pub fn parse<T: Parser>(words: impl IntoIterator<Item = OsString>) -> Result<T, String> {
-    let matches = with_underscores(T::command()).try_get_matches_from(words);
-    matches.and_then(|it| T::from_arg_matches(&it)).map_err(|error| match error.kind() {
-        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
-        _ if error.use_stderr() => one_line(&error),
-        _ => error.exit(),
+    let (mut words, mut grammar) = (Vec::from_iter(words), with_value_rules(T::command()));
+    loop {
+        let matches = grammar.try_get_matches_from_mut(&words);
+        match matches.and_then(|it| T::from_arg_matches(&it)) {
+            Ok(parsed) => return Ok(parsed),
+            Err(error) if respell(&mut words, &error).is_some() => {}
+            Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+                error.exit()
+            }
+            Err(error) if error.use_stderr() => return Err(one_line(&error)),
+            Err(error) => error.exit(),
+        }
+    }
+}
+
+/// If the error is about a flag that has a `_` in its name, spells that with `-`.
+fn respell(words: &mut [OsString], error: &clap::Error) -> Option<()> {
+    let flag = error.get(ContextKind::InvalidArg)?.to_string();
+    let is_misspelt = error.kind() == ErrorKind::UnknownArgument && flag.starts_with("--");
+    words.iter_mut().filter(|_| is_misspelt && flag.contains('_')).find_map(|word| {
+        let value =
+            word.to_str()?.strip_prefix(&flag).filter(|it| it.is_empty() || it.starts_with('='))?;
+        *word = (flag.replace('_', "-") + value).into();
+        Some(())
     })
 }
 
-/// Lets every flag be spelled with `_` too, and leaves a negative value to the flag's own parser.
-fn with_underscores(command: clap::Command) -> clap::Command {
-    command.mut_subcommands(with_underscores).mut_args(|flag| match flag.get_long() {
-        Some(long) if long.contains('-') => {
-            let underscored = long.replace('-', "_");
-            let takes_value = flag.get_action().takes_values();
-            flag.alias(underscored).allow_negative_numbers(takes_value)
+/// An optional value comes only after `=`, and a negative one is left to the flag's own parser.
+fn with_value_rules(command: clap::Command) -> clap::Command {
+    command.mut_subcommands(with_value_rules).mut_args(|flag| {
+        if flag.get_long().is_none() || !flag.get_action().takes_values() {
+            return flag;
         }
-        _ => flag,
+        let is_optional = flag.get_num_args().is_some_and(|count| count.min_values() == 0);
+        flag.require_equals(is_optional).allow_negative_numbers(true)
     })
 }
 
@@ -104,7 +122,7 @@ fn one_line(error: &clap::Error) -> String {
     let context = [ContextKind::InvalidArg, ContextKind::SuggestedArg].map(|kind| error.get(kind));
     match (error.kind(), context) {
         (ErrorKind::UnknownArgument, [Some(flag), Some(similar)]) => {
-            format!("unknown flag {flag}; did you mean {}?", similar.to_string().replace('_', "-"))
+            format!("unknown flag {flag}; did you mean {similar}?")
         }
         (ErrorKind::UnknownArgument, [Some(flag), None]) => {
             format!("unknown flag {flag}; see caroni --help")

@@ -23,7 +23,7 @@ pub(super) static TEMPLATE: Template = Template::object(
 );
 
 /// `performance.now`
-pub(crate) fn now<'s>(cx: &mut Cx<'s>, _: Args<'s>) -> Result<Local<'s>> {
+pub(super) fn now<'s>(cx: &mut Cx<'s>, _: Args<'s>) -> Result<Local<'s>> {
     Ok(cx.value(uptime(cx).as_nanos() as f64 / 1e6))
 }
 

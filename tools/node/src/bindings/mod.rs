@@ -6,12 +6,17 @@ mod buffer;
 mod crypto;
 mod encoding;
 mod environment;
-pub(crate) mod event_loop;
+mod event_loop;
 mod fs;
+mod heap;
+mod line_editor;
+pub(crate) mod modules;
 mod os;
+pub(crate) mod performance;
 mod process;
 mod signals;
 mod stdio;
+pub(crate) mod tty;
 mod types;
 mod url;
 mod v8;
@@ -26,10 +31,15 @@ static BINDINGS: &[(&str, &Template)] = &[
     ("environment", &environment::TEMPLATE),
     ("event_loop", &event_loop::TEMPLATE),
     ("fs", &fs::TEMPLATE),
+    ("heap", &heap::TEMPLATE),
+    ("line_editor", &line_editor::TEMPLATE),
+    ("modules", &modules::TEMPLATE),
     ("os", &os::TEMPLATE),
+    ("performance", &performance::TEMPLATE),
     ("process", &process::TEMPLATE),
     ("signals", &signals::TEMPLATE),
     ("stdio", &stdio::TEMPLATE),
+    ("tty", &tty::TEMPLATE),
     ("types", &types::TEMPLATE),
     ("url", &url::TEMPLATE),
     ("v8", &v8::TEMPLATE),

@@ -16,7 +16,7 @@ pub(crate) mod queues;
 mod slots;
 mod watch;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -41,12 +41,14 @@ struct Poller {
 
 struct EventLoop {
     origin: Instant,
+    /// The time that has been spent asleep.
+    idle: Cell<Duration>,
     poller: OnceCell<Poller>,
 }
 
 impl Default for EventLoop {
     fn default() -> Self {
-        Self { origin: Instant::now(), poller: OnceCell::new() }
+        Self { origin: Instant::now(), idle: Cell::default(), poller: OnceCell::new() }
     }
 }
 
@@ -82,6 +84,11 @@ pub(crate) fn open(cx: &mut Cx<'_>) -> Result<()> {
 /// The time since the program started, by which timers are set.
 pub(crate) fn uptime(cx: &Cx<'_>) -> Duration {
     cx.state::<EventLoop>().origin.elapsed()
+}
+
+/// The part of the uptime in which the loop has had nothing to do.
+pub(crate) fn idle_time(cx: &Cx<'_>) -> Duration {
+    cx.state::<EventLoop>().idle.get()
 }
 
 /// Lends the poller's registry, to which a source is added with the token of a [`Watch`].
@@ -132,7 +139,9 @@ fn wait(cx: &mut Cx<'_>, events: &mut Events) -> Result<()> {
         let collector = cx.heap().poll_deadline().map(|rest| rest.max(MILLISECOND));
         patience = self::patience(cx)?.into_iter().chain(collector).min();
     }
+    let start = Instant::now();
     let polled = cx.idle(|| Poller::of(cx).poll.borrow_mut().poll(events, patience));
+    cx.state::<EventLoop>().idle.update(|idle| idle + start.elapsed());
     match polled {
         Err(error) if error.kind() != io::ErrorKind::Interrupted => {
             Err(SystemError::new(error, "epoll_wait").throw(cx))

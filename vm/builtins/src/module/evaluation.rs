@@ -53,6 +53,29 @@ pub fn evaluate<'s>(cx: &mut Cx<'s>, module: Local<'_, Module>) -> Result<Local<
     Ok(promise)
 }
 
+/// Whether evaluating a linked module would have to wait for a top-level `await`.
+pub fn would_await(cx: &mut Cx<'_>, root: Local<'_, Module>) -> Result<bool> {
+    let (graph, mut awaits) = (cx.new_list()?, false);
+    // A module that has been reached is marked as linking, until the search is over.
+    let mut reach = |cx: &mut Cx<'_>, module: Local<'_, Module>| {
+        awaits |= module.status() == EvaluatingAsync;
+        if module.status() == Linked {
+            awaits |= Interface::of(cx, module).has_top_level_await;
+            graph.push(cx, module)?;
+            module.set_status(ModuleStatus::Linking);
+        }
+        Ok(())
+    };
+    let searched = reach(cx, root).and_then(|()| {
+        for_each(cx, graph, |cx, module| {
+            let mut requests = 0..Interface::of(cx, module).requests.len() as u32;
+            requests.try_for_each(|request| reach(cx, requested(cx, module, request)))
+        })
+    });
+    cx.raw(graph).iter().for_each(|module| module.expect::<Module>().set_status(Linked));
+    searched.map(|()| awaits)
+}
+
 fn rethrow_error(cx: &Cx<'_>, module: Local<'_, Module>) -> Result<()> {
     module.evaluation_error(cx).map_or(Ok(()), |error| Err(cx.throw(error)))
 }

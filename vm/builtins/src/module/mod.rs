@@ -15,7 +15,7 @@ mod resolution;
 
 pub use dynamic::import;
 pub(crate) use dynamic::{import_call, import_meta};
-pub use evaluation::evaluate;
+pub use evaluation::{evaluate, would_await};
 pub use linking::link;
 pub(crate) use linking::module_cell;
 pub use loader::{Loader, Request, fetch, set_loader};

@@ -37,8 +37,8 @@ impl<'s> Cx<'s> {
         name: Key<'_>,
         needed: Attributes,
     ) -> Result<()> {
-        let Some(site) = site else { return Ok(()) };
         let global = self.global_object();
+        let Some(site) = site.filter(|_| !global.is_exotic()) else { return Ok(()) };
         let own = |holder: Local<'s, JsObject>| Some((holder, self.raw(holder).find_own(name)?));
         let Some((holder, found)) = own(self.global_lexicals()).or_else(|| own(global)) else {
             return Ok(());

@@ -27,7 +27,16 @@ impl<'h> Raw<'h, Script> {
 
     /// Finds an offset, by a search of the source unless [`Cx::locate`] has indexed it.
     pub fn locate(self, offset: u32) -> LineAndColumn {
-        let (line, start) = match self.line_starts() {
+        let (line, start) = self.line_and_its_start(offset);
+        let indent = if line == 0 { self.column_offset() } else { 0 };
+        LineAndColumn {
+            line: line.saturating_add_signed(self.line_offset()),
+            column: (offset - start).saturating_add_signed(indent),
+        }
+    }
+
+    fn line_and_its_start(self, offset: u32) -> (u32, u32) {
+        match self.line_starts() {
             Some(starts) => {
                 let (starts, _) = starts.bytes().as_chunks::<4>();
                 let line = starts.partition_point(|&start| u32::from_ne_bytes(start) <= offset);
@@ -40,14 +49,12 @@ impl<'h> Raw<'h, Script> {
                 .zip(self.later_line_starts().take_while(|&start| start <= offset))
                 .last()
                 .unwrap_or_default(),
-        };
-        LineAndColumn { line, column: offset - start }
+        }
     }
 
     /// The line that includes `offset`, without its terminator.
     pub fn line_around(self, offset: u32) -> Range<usize> {
-        let (chars, start) =
-            (self.source().chars(), (offset - self.locate(offset).column) as usize);
+        let (chars, start) = (self.source().chars(), self.line_and_its_start(offset).1 as usize);
         start
             ..start
                 + chars
@@ -62,6 +69,12 @@ impl Local<'_, Script> {
     /// Keeps the module, or whatever the host needs to resolve this script's imports.
     pub fn define_for_host(self, value: impl Is<Value>) {
         self.set_host_defined(value);
+    }
+
+    /// Has positions reported as if the text started so far into its file.
+    pub fn shift_positions(self, lines: i32, columns: i32) {
+        self.set_line_offset(lines);
+        self.set_column_offset(columns);
     }
 }
 

@@ -168,6 +168,9 @@ kinds! {
             id: u32,
             /// An offset within the instruction of `eval_caller` that made this script.
             eval_offset: u32,
+            /// Where the text starts in the file that it is named after.
+            line_offset: i32,
+            column_offset: i32,
             is_eval: bool,
         }
         strong {

@@ -8,6 +8,14 @@ use caroni_bytecode::GlobalDeclaration;
 
 use crate::*;
 
+impl Local<'_, Realm> {
+    /// Lets a host see every use of the globals, which are then not cached. No code may have run in
+    /// the realm yet.
+    pub fn interpose_global(self, proxy: Local<'_, JsProxy>) {
+        self.set_global_object(proxy);
+    }
+}
+
 impl<'s> Cx<'s> {
     pub(crate) fn global_lexicals(&self) -> Local<'s, JsObject> {
         self.root(self.raw_realm().global_lexicals())

@@ -20,4 +20,14 @@ function kill(pid, signal) {
   return true;
 }
 
-module.exports = { kill, setListening, toSignal };
+/** Makes a call that SIGINT stops with an error, where it would otherwise end the process. */
+function callUntilSigint(body) {
+  setListening('SIGINT', true);
+  try {
+    return binding('vm').callUntilSigint(body);
+  } finally {
+    setListening('SIGINT', require('process').listenerCount('SIGINT') > 0);
+  }
+}
+
+module.exports = { callUntilSigint, kill, setListening, toSignal };

@@ -7,7 +7,7 @@ use caroni_builtins::object::OBJECT_PROTOTYPE;
 use caroni_runtime::*;
 
 use crate::arguments::{self, export, string_array};
-use crate::library::lazy;
+use crate::library::{self, lazy};
 use crate::process::{self, Process};
 
 /// The release of Node whose interfaces the host follows. Packages choose their code by it.
@@ -35,6 +35,24 @@ pub(super) static TEMPLATE: Template = Template::object(
         Property::include(system::PROPERTIES),
         Property::include(usage::PROPERTIES),
         shown(lazy!("env" = "internal/process/env")),
+        shown(lazy!("stdin" from "internal/process/stdin")),
+        shown(lazy!("stdout" from "internal/process/stdio")),
+        shown(lazy!("stderr" from "internal/process/stdio")),
+        shown(lazy!("config" from "internal/process/details")),
+        shown(lazy!("features" from "internal/process/details")),
+        shown(lazy!("getActiveResourcesInfo" from "internal/process/details")),
+        shown(lazy!("getBuiltinModule" from "internal/process/details")),
+        shown(lazy!("loadEnvFile" from "internal/process/details")),
+        shown(lazy!("ref" from "internal/process/details")),
+        shown(lazy!("unref" from "internal/process/details")),
+        Property::new(
+            "mainModule",
+            Recipe::Computed(|cx| library::export(cx, "internal/modules/commonjs", "mainModule")),
+        ),
+        Property::new(
+            "noProcessWarnings",
+            Recipe::Computed(|cx| Ok(cx.value(cx.state::<Process>().hides_warnings.get()))),
+        ),
         shown(lazy!("nextTick" from "internal/next_tick")),
         shown(lazy!("emitWarning" from "internal/process/warning")),
         shown(lazy!("kill" from "internal/process/signals")),
