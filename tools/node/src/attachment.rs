@@ -29,8 +29,12 @@ pub(crate) fn attach<T: Any + Send>(
     cx.set_private(owner, key, foreign)
 }
 
-/// The object that holds the value of `owner`.
-pub(crate) fn holder<'s>(cx: &mut Cx<'s>, owner: Local<'_>) -> Result<Option<Local<'s, Foreign>>> {
+/// Notes that the value of `owner` takes `bytes` by now.
+pub(crate) fn recharge(cx: &mut Cx<'_>, owner: Local<'_>, bytes: usize) -> Result<()> {
+    holder(cx, owner)?.map_or(Ok(()), |holder| cx.recharge_foreign(holder, bytes))
+}
+
+fn holder<'s>(cx: &mut Cx<'s>, owner: Local<'_>) -> Result<Option<Local<'s, Foreign>>> {
     let (owner, key) = (cx.to_object(owner)?, key(cx)?);
     Ok(cx.get_private(owner, key).and_then(Handle::cast).map(|foreign| cx.root(foreign)))
 }

@@ -135,10 +135,19 @@ class AbortController {
 }
 defineInterface(AbortController, ['signal']);
 
+/** A new signal that aborts with `signal`, which may be null or of another implementation. */
+function follow(signal) {
+  if (signal === null || signal instanceof AbortSignal) return AbortSignal.any(signal === null ? [] : [signal]);
+  const controller = new AbortController();
+  if (signal.aborted) controller.abort(signal.reason);
+  else signal.addEventListener('abort', () => controller.abort(signal.reason), { once: true });
+  return controller.signal;
+}
+
 /** `util.aborted` */
 async function aborted(signal) {
   validateAbortSignal(signal ?? null, 'signal');
   if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true, [kUnstoppable]: true }));
 }
 
-module.exports = { AbortController, AbortSignal, aborted };
+module.exports = { AbortController, AbortSignal, aborted, follow };

@@ -1,5 +1,6 @@
 //! Compression, a step at a time. A step is short, and runs on the script's thread.
 
+mod brotli;
 mod deflate;
 
 use caroni_builtins::object::OBJECT_PROTOTYPE;
@@ -17,6 +18,8 @@ pub(super) static TEMPLATE: Template = Template::object(
     &[
         Property::method("openDeflate", 6, deflate::open_deflate),
         Property::method("openInflate", 3, deflate::open_inflate),
+        Property::method("openBrotliEncoder", 7, brotli::open_encoder),
+        Property::method("openBrotliDecoder", 1, brotli::open_decoder),
         Property::method("setLevel", 2, set_level),
         Property::method("step", 6, step),
         Property::method("close", 1, close),
@@ -32,6 +35,11 @@ trait Codec: Send {
 
     /// Everything so far has been flushed.
     fn set_level(&mut self, _level: i32) {}
+
+    /// The bytes that it holds, if that changes.
+    fn measure(&self) -> Option<usize> {
+        None
+    }
 }
 
 type Outcome = std::result::Result<Progress, Failure>;
@@ -84,6 +92,9 @@ fn step<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let Progress { read, written, has_ended } =
         codec.step(&input, &mut produced, flush).map_err(|failure| failure.throw(cx))?;
     output.part(cx, to).slice(0..written).write(&produced[..written]);
+    if let Some(bytes) = codec.measure() {
+        attachment::recharge(cx, owner, bytes)?;
+    }
     let fields =
         [cx.value(read), cx.value(written), cx.value(written == room), cx.value(has_ended)];
     cx.new_record(&PROGRESS, &fields).map(Handle::upcast)
@@ -100,10 +111,7 @@ fn set_level<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 /// `close(owner)` frees the codec without waiting for a collection.
 fn close<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     attachment::borrow::<State>(cx, args.get(0))?.take();
-    if let Some(holder) = attachment::holder(cx, args.get(0))? {
-        cx.recharge_foreign(holder, size_of::<State>())?;
-    }
-    Ok(cx.undefined())
+    attachment::recharge(cx, args.get(0), size_of::<State>()).map(|()| cx.undefined())
 }
 
 /// `crc32(bytes, initial)`
