@@ -71,6 +71,19 @@ tests! {
         assert_eq!(capacities.collect::<Vec<_>>(), ["17", "227", "227", "105"]);
     }
 
+    fn shifting_moves_no_elements_until_they_are_indexed(caroni) {
+        let output = run(caroni, &[], "
+            const a = Array.from({ length: 200 }, (_, i) => i);
+            a.shift(); %DebugPrint(a);
+            for (let i = 1; i < 50; i++) a.shift();
+            check(%HasSmiElements(a) && !%HasDictionaryElements(a)); %DebugPrint(a);
+            for (let i = 0; i < a.length; i++) check(a[i] === i + 50);
+            %DebugPrint(a);");
+        let lines = output.lines().filter(|line| line.starts_with(" - elements"));
+        let starts = lines.map(|line| Some(line.split_once("a queue from slot ")?.1));
+        assert_eq!(starts.collect::<Vec<_>>(), [None, Some("46"), None]);
+    }
+
     fn a_site_is_megamorphic_at_its_fifth_shape(caroni) {
         let trace = run(caroni, &["--log-ic"], "
             function access(o) { o.x = o.x; }

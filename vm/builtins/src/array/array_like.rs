@@ -83,8 +83,10 @@ impl<'a> ArrayLike<'a> {
     #[inline(always)]
     fn peek<'s>(self, cx: &Cx<'s>, k: u64) -> Option<Local<'s>> {
         let (object, k) = (cx.raw(self.object), k as usize);
-        let element =
-            object.fast_element(k).or_else(|| object.cast::<JsTypedArray>()?.number_at(k));
+        let element = object.fast_element(k).or_else(|| match object.cast::<JsTypedArray>() {
+            Some(typed) => typed.number_at(k),
+            None => object.queued_element(k),
+        });
         element.map(|element| cx.root(element))
     }
 

@@ -82,8 +82,15 @@ fn replace(
 ) -> Result<u64> {
     let (rest, moved_to) = (array.length - range.end, range.start + items.len() as u64);
     let length = check_length(cx, moved_to + rest)?;
+    let indexes = range.start as usize..range.end as usize;
+    if let Some(unchanged) =
+        array.object.cast::<JsArray>().filter(|it| u64::from(it.length()) == array.length)
+        && unchanged.try_splice_queue(cx, indexes.clone(), items.iter())?
+    {
+        return Ok(length);
+    }
     if let Some(dense) = array.dense() {
-        return dense.splice(cx, range.start as usize..range.end as usize, items).map(|()| length);
+        return dense.splice(cx, indexes, items).map(|()| length);
     }
     if moved_to != range.end {
         array.copy(cx, (range.end, moved_to), rest, moved_to > range.end)?;

@@ -71,6 +71,7 @@ fn collect_garbage<'s>(cx: &mut Cx<'s>, _: Args<'s>) -> Result<Local<'s>> {
 fn has_kind<'s>(cx: &mut Cx<'s>, args: Args<'s>, kinds: &[ElementsKind]) -> Result<Local<'s>> {
     let object = args.get(0).cast::<JsObject>().filter(|it| !it.is::<JsTypedArray>());
     let kind = object.map(|object| match object.elements_kind() {
+        _ if let Some(queue) = cx.raw(object).element_queue() => queue.held_kind(),
         ElementsKind::None => ElementsKind::Holey,
         kind => kind,
     });

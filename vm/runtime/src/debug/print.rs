@@ -48,7 +48,8 @@ fn size(object: Raw<'_>) -> usize {
 
 fn store_size(store: Raw<'_>) -> usize {
     let index = store.cast::<PropertyTable>().and_then(|table| table.index());
-    size(store) + index.map_or(0, |index| size(index.upcast()))
+    let items = store.cast::<ElementQueue>().map(|queue| queue.items().upcast());
+    size(store) + index.map(Handle::upcast).or(items).map_or(0, size)
 }
 
 fn brief(value: Raw<'_>) -> String {
@@ -116,19 +117,22 @@ fn property(object: Raw<'_, JsObject>, key: Raw<'_, PropertyKey>) -> Option<impl
 }
 
 fn write_elements(f: &mut Formatter<'_>, object: Raw<'_, JsObject>) -> fmt::Result {
-    write!(f, "\n - elements: {}", object.elements_kind())?;
+    let queue = object.element_queue();
+    write!(f, "\n - elements: {}", queue.map_or(object.elements_kind(), Handle::held_kind))?;
     let length = object.cast::<JsArray>().map(|array| array.length() as usize);
     length.map(|length| write!(f, ", length {length}")).transpose()?;
     if let Some(table) = object.element_table() {
         write!(f, ", {} of {} entries", table.live(), table.capacity())?;
         return write_list(f, table.keys().filter_map(|(_, key)| property(object, key)));
     }
-    let Some(store) = object.fast_elements() else { return Ok(()) };
+    let Some(store) = object.fast_elements().or(queue.map(|it| it.items())) else { return Ok(()) };
     write!(f, ", capacity {}", store.slot_count())?;
+    queue.map(|queue| write!(f, ", a queue from slot {}", queue.start())).transpose()?;
+    let element = |index| store.slot(queue.map_or(0, |it| it.start()) as usize + index);
     let (mut start, end) = (0, length.unwrap_or(store.slot_count()));
     let runs = std::iter::from_fn(|| {
-        let (first, value) = (start, (start < end).then(|| store.slot(start))?);
-        start += (first..end).take_while(|&at| store.slot(at).word() == value.word()).count();
+        let (first, value) = (start, (start < end).then(|| element(start))?);
+        start += (first..end).take_while(|&at| element(at).word() == value.word()).count();
         let last = start - 1;
         Some(fmt::from_fn(move |f| match last - first {
             0 => write!(f, "{first}: {}", brief(value)),

@@ -66,6 +66,11 @@ impl<'g> Node<'g> {
     fn elements(self, object: Raw<'g, JsObject>, visit: &mut impl FnMut(Edge<'g>, Option<Self>)) {
         let Some(store) = object.element_store().and_then(|it| self.beside(it)) else { return };
         match object.element_table() {
+            None if let Some(queue) = object.element_queue() => {
+                let items = self.beside(queue.items()).into_iter().flat_map(Self::tail);
+                let elements = (0..).zip(items.skip(queue.start() as usize));
+                elements.for_each(|(at, [value])| visit(Edge::Element(at), value))
+            }
             Some(table) => (table.keys().filter_map(|(entry, key)| Some((entry, key.as_index()?))))
                 .for_each(|(entry, at)| visit(Edge::Element(at), self.beside(table.value(entry)))),
             None => {

@@ -127,6 +127,19 @@ kinds! {
         tail Strong
     }
 
+    /// The elements of an array that keeps changing at its front. The other items are holes.
+    pub(crate) struct ElementQueue {
+        raw {
+            /// The item that is element 0.
+            start: u32,
+            /// The reads and writes by index since the front last changed.
+            accesses: u32,
+            /// The fast kind that the elements would have.
+            held_kind: ElementsKind,
+        }
+        strong { link: Option<Value>, items: Elements }
+    }
+
     pub(crate) struct AccessorPair {
         strong { getter: Value, setter: Value }
     }
@@ -277,7 +290,11 @@ kinds! {
     }
 
     pub(crate) struct JsArray: JsObject {
-        raw { length: u32 }
+        raw {
+            length: u32,
+            /// How often all the elements have been moved for a change at the front.
+            front_moves: u8,
+        }
     }
 
     pub(crate) struct JsFunction: JsObject {

@@ -73,7 +73,8 @@ all_kinds! {
     Latin1Rope Utf16Rope
     Symbol BigInt
 
-    Shape PrototypeInfo ValidityCell PropertyTable PropertyArray Elements AccessorPair ArgumentAlias
+    Shape PrototypeInfo ValidityCell PropertyTable PropertyArray Elements ElementQueue AccessorPair
+    ArgumentAlias
     Realm Script FunctionInfo Code MachineCode CacheArray Context Enumerator
     FixedArray WeakArray WeakList EphemeronArray ByteArray List ValueCell Foreign
     RegExpPattern RegExpHome

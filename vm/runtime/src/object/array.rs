@@ -128,6 +128,7 @@ impl<'s> Cx<'s> {
 
     /// Sets a writable length, or stops above the highest element that cannot be deleted.
     pub(super) fn change_length(&mut self, array: Local<'_, JsArray>, length: u32) -> Result<()> {
+        self.settle_queue(array.upcast())?;
         let (object, old, new) = (array.upcast(), array.length() as usize, length as usize);
         let capacity = self.raw(array).fast_elements().map_or(0, Handle::slot_count);
         if !array.elements_kind().is_fast() || new > capacity.max(MAX_PREALLOCATED_LENGTH as usize)

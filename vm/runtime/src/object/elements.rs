@@ -16,6 +16,7 @@ pub enum ElementsKind {
     HoleyDouble,
     Packed,
     Holey,
+    /// Also an [`ElementQueue`].
     Dictionary,
 }
 
@@ -141,6 +142,14 @@ impl<'s> Cx<'s> {
             self.isolate.prototypes_lack_elements.set(false);
         }
         let array = object.cast::<JsArray>();
+        if let Some(array) = array.filter(|_| self.raw(object).element_queue().is_some()) {
+            let (end, items) = (array.length() as usize, std::iter::once(value));
+            let appends = index as usize == end && details == Details::DEFAULT;
+            if appends && array.try_splice_queue(self, end..end, items)? {
+                return Ok(());
+            }
+            self.settle_queue(object)?;
+        }
         if details == Details::DEFAULT && self.make_fast_room(object, index as usize)? {
             let leaves_gap = array.is_none_or(|array| index > array.length());
             let gap = if leaves_gap { ElementsKind::HoleySmi } else { ElementsKind::PackedSmi };
@@ -221,6 +230,7 @@ impl<'s> Cx<'s> {
         if let Some(table) = self.raw(object).element_table() {
             return Ok(self.root(table));
         }
+        self.settle_queue(object)?;
         let count = self.raw(object).fast_indexes().count();
         let table = self.new_table(count + 2)?;
         let raw = self.raw(object);
@@ -277,7 +287,9 @@ impl<'s> Cx<'s> {
                 object.set_element_store(self.copy_table(table, table.used())?);
             }
         } else {
-            self.generalize_elements(object, ElementsKind::HoleySmi)?;
+            if let Location::Element(_) = location {
+                self.generalize_elements(object, ElementsKind::HoleySmi)?;
+            }
             self.raw(object).write(location, self.hole());
         }
         Ok(())

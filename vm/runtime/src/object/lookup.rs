@@ -12,6 +12,7 @@ pub(crate) enum Location {
     /// This entry of the property table.
     Table(u32),
     Element(u32),
+    QueuedElement(u32),
     /// This entry of the element table.
     SparseElement(u32),
     Derived(Derived),
@@ -53,7 +54,11 @@ impl<'h> Raw<'h, JsObject> {
                     location: Location::Element(index),
                 });
             }
-            let table = self.element_table()?;
+            let Some(table) = self.element_table() else {
+                let location = Location::QueuedElement(index);
+                let found = Found { details: Details::DEFAULT, location };
+                return self.queued_element(index as usize).map(|_| found);
+            };
             let entry = table.find(key)?;
             return Some(Found {
                 details: table.details(entry),
@@ -106,6 +111,9 @@ impl<'h> Raw<'h, JsObject> {
             Location::Element(index) => {
                 self.fast_elements().expect(MISSING_STORE).slot(index as usize)
             }
+            Location::QueuedElement(index) => {
+                self.queued_element(index as usize).expect(MISSING_STORE)
+            }
             Location::SparseElement(entry) => {
                 self.element_table().expect(MISSING_STORE).value(entry)
             }
@@ -127,6 +135,9 @@ impl<'h> Raw<'h, JsObject> {
             }
             Location::Element(index) => {
                 self.fast_elements().expect(MISSING_STORE).set_at(index as usize, value)
+            }
+            Location::QueuedElement(index) => {
+                self.element_queue().expect(MISSING_STORE).put(index as usize, self.beside(value))
             }
             Location::SparseElement(entry) => {
                 self.element_table().expect(MISSING_STORE).set_value(entry, value)
@@ -151,7 +162,7 @@ impl<'s> Cx<'s> {
         holder: Local<'_, JsObject>,
         found: Found,
     ) -> Result<Local<'s>> {
-        if found.details.is_plain() {
+        if found.details.is_plain() && !matches!(found.location, Location::QueuedElement(_)) {
             return Ok(self.root(self.raw(holder).read(found.location)));
         }
         self.read_special(holder, found)
@@ -167,6 +178,10 @@ impl<'s> Cx<'s> {
             Location::Derived(Derived::FunctionName) => self.value(info().name()),
             Location::Derived(Derived::FunctionPrototype) => {
                 self.function_prototype(holder.expect())?
+            }
+            location @ Location::QueuedElement(_) => {
+                let value = self.root(self.raw(holder).read(location));
+                self.note_queue_access(holder).map(|()| value)?
             }
             Location::Table(entry) if found.details.is_deferred() => {
                 self.materialize(holder, entry)?
@@ -192,6 +207,10 @@ impl<'s> Cx<'s> {
             Location::Element(_) => {
                 self.generalize_elements(holder, ElementsKind::of(value.word()))?;
                 self.raw(holder).write(found.location, value);
+            }
+            Location::QueuedElement(_) => {
+                self.raw(holder).write(found.location, value);
+                self.note_queue_access(holder)?;
             }
             location if found.details.is_plain() => self.raw(holder).write(location, value),
             location if found.details.is_aliased() => {

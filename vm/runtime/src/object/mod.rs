@@ -18,6 +18,7 @@ mod operations;
 mod ordinary;
 mod own_keys;
 mod prototype;
+mod queue;
 mod shape;
 mod storage;
 mod table;

@@ -85,6 +85,7 @@ impl<'s> Cx<'s> {
     ) -> Result<Local<'s, List>> {
         let is_wanted =
             |details: Details| !enumerable_strings || details.has(Attributes::ENUMERABLE);
+        self.settle_queue(object)?;
         let raw = self.raw(object);
         let sparse_count = raw.element_table().map_or(0, |table| table.live());
         let bound =

@@ -34,7 +34,7 @@ impl<'h> Raw<'h, JsObject> {
             Some(wrapper) if !wrapper.primitive().is_empty() => true,
             None if self.is_exotic() => true,
             _ => {
-                self.element_table().is_some()
+                self.elements_kind() == ElementsKind::Dictionary
                     || self.fast_elements().is_some_and(|store| store.slot_count() > 0)
             }
         }

@@ -23,6 +23,7 @@ impl<'h> Raw<'h> {
     fn next_link(self) -> Option<Raw<'h>> {
         match self.kind()? {
             Kind::Elements => self.expect::<Elements>().link(),
+            Kind::ElementQueue => self.expect::<ElementQueue>().link(),
             Kind::PropertyArray => self.expect::<PropertyArray>().link(),
             _ => self.expect::<PropertyTable>().link(),
         }
@@ -31,6 +32,7 @@ impl<'h> Raw<'h> {
     fn set_next_link(self, next: Raw<'_>) {
         match self.kind() {
             Some(Kind::Elements) => self.expect::<Elements>().set_link(next),
+            Some(Kind::ElementQueue) => self.expect::<ElementQueue>().set_link(next),
             Some(Kind::PropertyArray) => self.expect::<PropertyArray>().set_link(next),
             _ => self.expect::<PropertyTable>().set_link(next),
         }
@@ -60,7 +62,7 @@ impl<'h> Raw<'h, JsObject> {
         Some(unsafe { Raw::from_word(self.isolate, word) })
     }
 
-    /// The `Elements` or `PropertyTable` of the elements.
+    /// The `Elements`, `ElementQueue` or `PropertyTable` of the elements.
     #[inline(always)]
     pub(crate) fn element_store(self) -> Option<Raw<'h>> {
         self.first_link().filter(|_| self.elements_kind() != ElementsKind::None)
