@@ -53,10 +53,13 @@ static CALL_SITE_PROTOTYPE: Template = Template::object(
         query!("toString", |cx, frame| frame.describe(cx).and_then(|line| text(cx, Some(line)))),
         // V8 means by "native" a built-in that is written in JavaScript.
         query!("isNative", |cx, _| Ok(cx.value(false))),
-        // A trace has only the frames that were on the stack, and none that awaited them.
-        query!("getPromiseIndex", |cx, _| Ok(cx.null())),
-        query!("isAsync", |cx, _| Ok(cx.value(false))),
-        query!("isPromiseAll", |cx, _| Ok(cx.value(false))),
+        query!("getPromiseIndex", |cx, frame| {
+            Ok(frame.combinator.map_or(cx.null(), |(_, index)| cx.value(index)))
+        }),
+        query!("isAsync", |cx, frame| Ok(cx.value(frame.is_async))),
+        query!("isPromiseAll", |cx, frame| {
+            Ok(cx.value(matches!(frame.combinator, Some(("all", _)))))
+        }),
     ],
 );
 

@@ -4,33 +4,57 @@ use caroni_runtime::*;
 
 use super::stack::Skip;
 use crate::function::is_identifier;
+use crate::promise::{Awaiter, COMBINATORS};
 
 // A trace is one array with these slots for each frame. Lines and names are found only on demand.
 const FUNCTION: usize = 0;
 const RECEIVER: usize = 1;
-/// Empty for a native function.
+/// Empty for a native function, and for a combinator its place among the [`COMBINATORS`].
 const CODE: usize = 2;
-/// The bytecode offset, shifted left over a bit that says whether this is a construction.
+/// The bytecode offset or a combinator's index, shifted left over these bits.
 const OFFSET: usize = 3;
 const FRAME_SLOTS: usize = 4;
 
+const IS_CONSTRUCTION: u64 = 1;
+const IS_ASYNC: u64 = 2;
+const OFFSET_SHIFT: u32 = 2;
+
 const ANONYMOUS: &str = "<anonymous>";
 
-/// Copies at most `limit` frames off the stack.
+/// Copies at most `limit` frames: those on the stack, and then those that await them.
 pub(super) fn capture_frames<'s>(
     cx: &mut Cx<'s>,
     skip: Skip<'_>,
     limit: usize,
 ) -> Result<Local<'s, FixedArray>> {
-    let count = skip.apply(cx).take(limit).count();
+    let running = skip.apply(cx).take(limit).count();
+    let count = running + skip.awaiters(cx).take(limit - running).count();
     let frames = cx.allocate_array::<FixedArray>(count * FRAME_SLOTS)?;
-    for (index, frame) in skip.apply(cx).take(count).enumerate() {
-        let (base, running) = (index * FRAME_SLOTS, frame.code_and_offset());
-        let offset = running.map_or(0, |(_, offset)| u64::from(offset));
-        frames.set_at(base + FUNCTION, frame.function);
+    let put = |index, function: Raw<'_, JsFunction>, offset: u32, flags: u64| {
+        let base = index * FRAME_SLOTS;
+        frames.set_at(base + FUNCTION, function);
+        frames.set_at(base + OFFSET, u64::from(offset) << OFFSET_SHIFT | flags);
+        base
+    };
+    for (index, frame) in (0..running).zip(skip.apply(cx)) {
+        let (code, offset) = frame.code_and_offset().unzip();
+        let flags = if frame.is_construction { IS_CONSTRUCTION } else { 0 };
+        let base = put(index, frame.function, offset.unwrap_or(0), flags);
         frames.set_at(base + RECEIVER, frame.this);
-        running.inspect(|&(code, _)| frames.set_at(base + CODE, code));
-        frames.set_at(base + OFFSET, offset << 1 | u64::from(frame.is_construction));
+        code.inspect(|&code| frames.set_at(base + CODE, code));
+    }
+    for (index, awaiter) in (running..count).zip(skip.awaiters(cx)) {
+        match awaiter {
+            Awaiter::Coroutine(coroutine) => {
+                let function = coroutine.function();
+                let base = put(index, function, coroutine.suspended_at(), IS_ASYNC);
+                frames.set_at(base + RECEIVER, coroutine.receiver());
+                function.shared().code().inspect(|&code| frames.set_at(base + CODE, code));
+            }
+            Awaiter::Combinator { which, function, index: element } => {
+                frames.set_at(put(index, function, element, IS_ASYNC) + CODE, which);
+            }
+        }
     }
     Ok(frames)
 }
@@ -41,6 +65,10 @@ pub(super) struct CapturedFrame<'s> {
     pub(super) info: Local<'s, FunctionInfo>,
     pub(super) receiver: Local<'s>,
     pub(super) is_construction: bool,
+    /// It is not on the stack, but awaits what is.
+    pub(super) is_async: bool,
+    /// The method of `Promise`, and the index of the element that it waits for.
+    pub(super) combinator: Option<(&'static str, u32)>,
     /// `None` for a native function.
     pub(super) script: Option<Local<'s, Script>>,
     /// The offset in the script's source.
@@ -57,12 +85,21 @@ impl<'s> CapturedFrame<'s> {
         let function = slot(FUNCTION).expect::<JsFunction>();
         let info = function.shared(cx);
         let packed = slot(OFFSET).as_number().unwrap_or_default() as u64;
+        let offset = (packed >> OFFSET_SHIFT) as u32;
         let position = match cx.raw(slot(CODE)).cast::<Code>() {
-            Some(code) => code.position_at((packed >> 1) as u32).offset,
+            Some(code) => code.position_at(offset).offset,
             None => info.source_start(),
         };
-        let (receiver, is_construction) = (slot(RECEIVER), packed & 1 != 0);
-        Self { function, info, receiver, is_construction, script: info.script(cx), position }
+        Self {
+            function,
+            info,
+            receiver: slot(RECEIVER),
+            is_construction: packed & IS_CONSTRUCTION != 0,
+            is_async: packed & IS_ASYNC != 0,
+            combinator: slot(CODE).as_smi().map(|which| (COMBINATORS[which as usize], offset)),
+            script: info.script(cx),
+            position,
+        }
     }
 
     pub(super) fn is_eval(self) -> bool {
@@ -74,7 +111,8 @@ impl<'s> CapturedFrame<'s> {
     }
 
     pub(super) fn function_name(self, cx: &Cx<'_>) -> Option<String> {
-        let name = name_of(cx, self.function);
+        let name =
+            self.combinator.map(|(name, _)| name.into()).or_else(|| name_of(cx, self.function));
         if self.is_eval() { name.or(Some("eval".into())) } else { name }
     }
 
@@ -127,6 +165,9 @@ impl<'s> CapturedFrame<'s> {
 
     /// A line of a stack trace, without its `at`.
     pub(super) fn describe(self, cx: &mut Cx<'_>) -> Result<String> {
+        if let Some((name, index)) = self.combinator {
+            return Ok(format!("async Promise.{name} (index {index})"));
+        }
         let mut place = self.eval_origin(cx)?.map(|origin| origin + ", ").unwrap_or_default();
         match self.script {
             Some(script) => place += &describe_place(cx, script, self.position)?,
@@ -140,9 +181,10 @@ impl<'s> CapturedFrame<'s> {
             }
             None => name,
         };
+        let prefix = if self.is_async { "async " } else { "" };
         Ok(match callee {
-            Some(callee) => format!("{callee} ({place})"),
-            None => place,
+            Some(callee) => format!("{prefix}{callee} ({place})"),
+            None => format!("{prefix}{place}"),
         })
     }
 }

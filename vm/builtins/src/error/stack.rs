@@ -12,6 +12,7 @@ use super::call_site::call_sites;
 use super::frame::{CapturedFrame, capture_frames};
 use super::{ERROR, headline};
 use crate::function::{FUNCTION_APPLY, FUNCTION_CALL};
+use crate::promise::{self, Awaiter};
 use crate::reflect::{REFLECT_APPLY, REFLECT_CONSTRUCT};
 
 static STACK_KEY: Variable<Symbol> = Variable::new("error_stack");
@@ -48,6 +49,13 @@ impl Skip<'_> {
             frame.code_and_offset().is_some()
                 || !FORWARDERS.iter().any(|forwarder| cx.is_intrinsic(frame.function, forwarder))
         })
+    }
+
+    /// The frames that a trace shows after those.
+    pub(super) fn awaiters<'h>(self, cx: &'h Cx<'_>) -> impl Iterator<Item = Awaiter<'h>> {
+        let skips_all =
+            matches!(self, Self::Through(it) if cx.frames().all(|frame| frame.function != it));
+        promise::awaiters(cx).take_while(move |_| !skips_all)
     }
 }
 

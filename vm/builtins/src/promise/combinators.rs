@@ -9,9 +9,9 @@ use crate::error::{self, AGGREGATE_ERROR_PROTOTYPE};
 /// result of the whole.
 type Handlers = [Option<&'static Native>; 2];
 
-static STORE: Native = Native::new("", 1, |cx, args| store(cx, args, args.get(0)));
+pub(super) static STORE: Native = Native::new("", 1, |cx, args| store(cx, args, args.get(0)));
 
-static STORE_FULFILLED: Native = Native::new("", 1, |cx, args| {
+pub(super) static STORE_FULFILLED: Native = Native::new("", 1, |cx, args| {
     static FULFILLED: Record = Record { keys: &["status", "value"] };
     store_with_status(cx, args, &FULFILLED, "fulfilled")
 });

@@ -1,5 +1,6 @@
 //! `Promise`
 
+mod awaiters;
 mod capability;
 mod combinators;
 mod constructor;
@@ -7,6 +8,7 @@ mod prototype;
 mod reaction;
 mod resolution;
 
+pub(crate) use awaiters::{Awaiter, COMBINATORS, awaiters};
 use caroni_runtime::*;
 pub use constructor::promise_resolve;
 pub(crate) use reaction::continuation;

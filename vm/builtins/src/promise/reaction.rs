@@ -119,6 +119,10 @@ fn schedule(
 
 /// NewPromiseReactionJob
 fn react<'s>(cx: &mut Cx<'s>, reaction: Local<'s>, outcome: Outcome<'s>) -> Result<()> {
+    cx.in_reaction(reaction, |cx| run(cx, reaction, outcome))
+}
+
+fn run<'s>(cx: &mut Cx<'s>, reaction: Local<'s>, outcome: Outcome<'s>) -> Result<()> {
     let (Ok(argument) | Err(argument)) = outcome;
     match reaction.kind() {
         Some(Kind::JsCoroutine) => coroutine::resume_after_await(cx, reaction.expect(), outcome),

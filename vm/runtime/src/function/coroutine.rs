@@ -28,6 +28,7 @@ impl Local<'_, JsCoroutine> {
     pub fn finish(self) {
         self.set_state(CoroutineState::Done);
         self.clear_registers();
+        self.clear_receiver();
     }
 }
 
@@ -65,6 +66,8 @@ impl<'s> Cx<'s> {
             saved.set_at(index, unsafe { frame.local::<Value>(self.isolate, register) })
         });
         (count..saved.slot_count()).for_each(|index| saved.clear_at(index));
+        // SAFETY: every frame has that register.
+        coroutine.set_receiver(unsafe { frame.local::<Value>(self.isolate, Register::THIS) });
         coroutine.set_suspended_at(offset);
         coroutine.set_state(CoroutineState::Suspended);
         Ok(())
@@ -89,7 +92,7 @@ impl<'s> Cx<'s> {
         coroutine.set_has_yielded(false);
         let mut has_started = false;
         let result = self.with_frame(
-            [function.upcast(), undefined, undefined],
+            [function.upcast(), coroutine.receiver(self), undefined],
             &[] as &[Local<'_>],
             |cx, frame| {
                 if cx

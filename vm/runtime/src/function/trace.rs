@@ -40,3 +40,19 @@ impl Cx<'_> {
         })
     }
 }
+
+impl Cx<'_> {
+    /// Runs the job of a promise reaction, from which stack traces find the functions that await it.
+    #[inline]
+    pub fn in_reaction<R>(&mut self, reaction: Local<'_>, job: impl FnOnce(&mut Self) -> R) -> R {
+        let root = &self.isolate.roots.running_reaction;
+        root.set(reaction);
+        let result = job(self);
+        root.clear();
+        result
+    }
+
+    pub fn running_reaction(&self) -> Option<Raw<'_>> {
+        self.isolate.roots.running_reaction.try_get(self)
+    }
+}

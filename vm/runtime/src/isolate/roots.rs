@@ -89,6 +89,8 @@ root_table! {
         /// The function that threw `exception`.
         throwing_code: Code,
         async_context: Value,
+        /// The promise reaction whose job is running.
+        running_reaction: Value,
         string_table: WeakList,
         /// The one-character Latin-1 strings, each made on first use.
         characters: FixedArray,

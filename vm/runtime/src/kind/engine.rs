@@ -318,6 +318,8 @@ kinds! {
         }
         strong {
             function: JsFunction,
+            /// The `this` of its frame, for stack traces.
+            receiver: Value,
             registers: Option<FixedArray>,
             /// The promise of an async function, or the requests of an async generator.
             driver: Value,
