@@ -94,6 +94,13 @@ tests! {
         assert!(trace.contains("main.js:2:42: uninitialized -> monomorphic"), "{trace}");
     }
 
+    fn a_keyed_site_follows_shapes_while_it_has_one_key(caroni) {
+        let trace = run(caroni, &["--trace-ic"], "
+            function load(o, key) { return o[key]; }
+            load({ x: 1 }, 'x'); load({ x: 2 }, 'x'); load({ a: 1, x: 1 }, 'x'); load({ x: 1 }, 'y');");
+        assert_eq!(states(&trace, "KeyedLoadIC"), ["monomorphic", "polymorphic", "megamorphic"], "{trace}");
+    }
+
     fn a_site_does_not_keep_its_shapes_alive(caroni) {
         let trace = run(caroni, &["--trace-ic"], "
             function load(o) { return o.x; }

@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
             return self.get_typed(object, element_type);
         }
         if !seen.intersects(KeyedFeedback::ELEMENT | KeyedFeedback::ABSENT) {
-            return self.always_slow();
+            return self.get_by_name(object, cache);
         }
         let receiver = self.get(object);
         self.with_slow_path(|emitter, slow| {
@@ -78,7 +78,7 @@ impl Emitter<'_, '_> {
             return self.set_typed(object, key, element_type);
         }
         if !seen.contains(KeyedFeedback::ELEMENT) {
-            return self.always_slow();
+            return self.set_by_name(object, key, cache);
         }
         let (receiver, key) = (self.get(object), self.get(key));
         self.effect_with_slow_path(|emitter, slow| {

@@ -67,6 +67,7 @@ impl Emitter<'_, '_> {
             DefineNamed { object, cache, .. } => self.set_named(object, None, cache),
             GetKeyed { object, cache } => self.get_keyed(object, cache),
             SetKeyed { object, key, cache } => self.set_keyed(object, key, cache),
+            DefineKeyed { object, key, cache } => self.set_by_name(object, key, cache),
 
             Add { hint, lhs } => self.binary(Operator::Add, hint, Reg(lhs), Acc),
             Subtract { hint, lhs } => self.binary(Operator::Subtract, hint, Reg(lhs), Acc),
@@ -195,7 +196,6 @@ impl Emitter<'_, '_> {
 
             LoadCellSlot { .. }
             | StoreCellSlot { .. }
-            | DefineKeyed { .. }
             | Delete { .. }
             | Exponentiate { .. }
             | ToString {}

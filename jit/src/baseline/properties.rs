@@ -13,24 +13,30 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use super::ir::HIGH_HALF;
 use super::{Emitter, Operand};
 
+/// The entries of a site that `can_inline` accepts.
+fn inlined_entries(site: &SiteView, can_inline: fn(Access) -> bool) -> Vec<EntryView> {
+    let is_polymorphic = site.entry.handler.access() == Access::Polymorphic;
+    let entries = if is_polymorphic { &site.overflow[..] } else { &[site.entry] };
+    let is_inlined = |it: &EntryView| !it.handler.is_accessor() && can_inline(it.handler.access());
+    entries.iter().copied().filter(is_inlined).collect()
+}
+
+fn inlined_loads(site: &SiteView) -> Vec<EntryView> {
+    use Access::*;
+    inlined_entries(site, |access| {
+        matches!(access, InObject | OutOfLine | Table | StringTable | Missing)
+            || matches!(access, ArrayLength | StringLength | FunctionPrototype)
+    })
+}
+
+fn inlined_stores(site: &SiteView) -> Vec<EntryView> {
+    use Access::*;
+    inlined_entries(site, |access| matches!(access, InObject | OutOfLine | Table | AddInObject))
+}
+
 impl<'a> Emitter<'a, '_> {
     pub(super) fn site(&self, slot: CacheSlot) -> &'a SiteView {
         &self.job.sites[slot.0 as usize]
-    }
-
-    /// The entries of a site that `can_inline` accepts.
-    fn inlined_entries(&self, slot: CacheSlot, can_inline: fn(Access) -> bool) -> Vec<EntryView> {
-        let site = self.site(slot);
-        let entries = if site.entry.handler.access() == Access::Polymorphic {
-            &site.overflow[..]
-        } else {
-            &[site.entry]
-        };
-        entries
-            .iter()
-            .copied()
-            .filter(|entry| !entry.handler.is_accessor() && can_inline(entry.handler.access()))
-            .collect()
     }
 
     /// Checks that an entry has this shape, in 64 bits, and still its handler. Gives its address.
@@ -108,20 +114,7 @@ impl<'a> Emitter<'a, '_> {
     }
 
     pub(super) fn get_named(&mut self, object: Register, name: ConstantIndex, cache: CacheSlot) {
-        use Access::*;
-        let entries = self.inlined_entries(cache, |access| {
-            matches!(
-                access,
-                InObject
-                    | OutOfLine
-                    | Table
-                    | StringTable
-                    | Missing
-                    | ArrayLength
-                    | StringLength
-                    | FunctionPrototype
-            )
-        });
+        let entries = inlined_loads(self.site(cache));
         let miss = move |emitter: &mut Self| {
             let [name, cache] =
                 [name.0, cache.0].map(|operand| emitter.integer(I32, operand.into()));
@@ -135,17 +128,53 @@ impl<'a> Emitter<'a, '_> {
             miss(self)
         } else {
             let receiver = self.get(object);
-            let hit = |emitter: &mut Self, exit| {
-                let object = emitter.pointer(receiver, exit);
-                let shape_id = emitter.shape_id(object);
-                let load = |emitter: &mut Self, entry: &EntryView, next| {
-                    Some(emitter.load_entry(entry, object, shape_id, next, exit))
-                };
-                emitter.try_entries(&entries, exit, load).expect("there is an entry")
-            };
-            self.either(hit, miss)
+            self.either(|emitter, exit| emitter.load_by(&entries, receiver, exit), miss)
         };
         self.set_acc(Operand::Tagged(result));
+    }
+
+    /// A keyed load whose site has met no elements.
+    pub(super) fn get_by_name(&mut self, object: Register, cache: CacheSlot) {
+        let site = self.site(cache);
+        let entries = site.named.as_deref().map(inlined_loads).unwrap_or_default();
+        if entries.is_empty() {
+            return self.always_slow();
+        }
+        let receiver = self.get(object);
+        self.with_slow_path(|emitter, slow| {
+            emitter.check_name(site, emitter.acc, slow);
+            emitter.load_by(&entries, receiver, slow)
+        });
+    }
+
+    /// A keyed assignment or definition whose site has met no elements.
+    pub(super) fn set_by_name(&mut self, object: Register, key: Register, cache: CacheSlot) {
+        let site = self.site(cache);
+        let entries = site.named.as_deref().map(inlined_stores).unwrap_or_default();
+        if entries.is_empty() {
+            return self.always_slow();
+        }
+        let (receiver, key) = (self.get(object), self.get(key));
+        self.effect_with_slow_path(|emitter, slow| {
+            emitter.check_name(site, key, slow);
+            emitter.store_by(&entries, receiver, slow);
+        });
+    }
+
+    fn check_name(&mut self, site: &SiteView, key: Operand, exit: Block) {
+        let name = self.load_absolute(I64, site.entry.address + CacheArray::WEAK_OFFSET);
+        let key = self.boxed(key);
+        let matches = self.builder.ins().icmp(IntCC::Equal, key, name);
+        self.guard(matches, exit);
+    }
+
+    fn load_by(&mut self, entries: &[EntryView], receiver: Operand, exit: Block) -> Value {
+        let object = self.pointer(receiver, exit);
+        let shape_id = self.shape_id(object);
+        let load = |emitter: &mut Self, entry: &EntryView, next| {
+            Some(emitter.load_entry(entry, object, shape_id, next, exit))
+        };
+        self.try_entries(entries, exit, load).expect("there is an entry")
     }
 
     fn load_entry(
@@ -202,10 +231,7 @@ impl<'a> Emitter<'a, '_> {
         name: Option<ConstantIndex>,
         cache: CacheSlot,
     ) {
-        use Access::*;
-        let entries = self.inlined_entries(cache, |access| {
-            matches!(access, InObject | OutOfLine | Table | AddInObject)
-        });
+        let entries = inlined_stores(self.site(cache));
         let miss = move |emitter: &mut Self, value: Operand| {
             let Some(name) = name else { return emitter.execute(value) };
             let operands =
@@ -226,20 +252,21 @@ impl<'a> Emitter<'a, '_> {
             return;
         }
         let receiver = self.get(object);
-        let hit = |emitter: &mut Self, exit| {
-            let object = emitter.pointer(receiver, exit);
-            let shape_id = emitter.shape_id(object);
-            emitter.try_entries(&entries, exit, |emitter, view, next| {
-                let entry = emitter.check_entry(view, shape_id, next);
-                if view.handler.access() == AddInObject {
-                    emitter.take_next_shape(entry, object, exit);
-                }
-                let (holder, offset) = emitter.locate(view.handler, entry, object, exit);
-                emitter.store_with_barrier(holder, holder, offset, emitter.acc);
-                None
-            });
-        };
-        self.effect_with(hit, miss);
+        self.effect_with(|emitter, exit| emitter.store_by(&entries, receiver, exit), miss);
+    }
+
+    fn store_by(&mut self, entries: &[EntryView], receiver: Operand, exit: Block) {
+        let object = self.pointer(receiver, exit);
+        let shape_id = self.shape_id(object);
+        self.try_entries(entries, exit, |emitter, view, next| {
+            let entry = emitter.check_entry(view, shape_id, next);
+            if view.handler.access() == Access::AddInObject {
+                emitter.take_next_shape(entry, object, exit);
+            }
+            let (holder, offset) = emitter.locate(view.handler, entry, object, exit);
+            emitter.store_with_barrier(holder, holder, offset, emitter.acc);
+            None
+        });
     }
 
     /// The header of an old object is changed by the heap, since the marker may be reading it.

@@ -218,7 +218,7 @@ impl<'a> CacheEntry<'a> {
         }
     }
 
-    fn set_slots(self, weak: Word, strong: Word) {
+    pub(super) fn set_slots(self, weak: Word, strong: Word) {
         // SAFETY: an entry has the slots.
         unsafe {
             self.array.store(self.offset + CacheArray::WEAK_OFFSET, weak);

@@ -1,5 +1,5 @@
-//! Access by a computed key. Its site records only which sorts of access it has met: elements are
-//! checked by their kind, not their shape, and names go to the shared cache.
+//! Access by a computed key. Its site records which sorts of access it has met. Elements are checked
+//! by their kind, not their shape; for names see [`super::keyed_name`].
 
 use crate::*;
 
@@ -18,6 +18,10 @@ bitflags::bitflags! {
         const NUMERIC_KIND = 1 << 4;
         /// A Latin-1 character of a flat string.
         const STRING = 1 << 5;
+        /// A string, symbol or private name, for which the entry has a named site.
+        const NAME = 1 << 6;
+        /// Further names, which use the shared cache.
+        const MANY_NAMES = 1 << 7;
         /// Elements of typed arrays that were present, with a bit for each type.
         const TYPED = ((1 << ElementType::ALL.len()) - 1) << Self::FIRST_TYPED_BIT;
     }
@@ -39,7 +43,7 @@ impl Site<'_> {
     }
 
     #[inline(always)]
-    fn note_keyed(self, seen: KeyedFeedback) {
+    pub(super) fn note_keyed(self, seen: KeyedFeedback) {
         if !self.keyed_feedback().contains(seen) {
             self.add_keyed(seen);
         }
@@ -59,15 +63,10 @@ impl<'h> Raw<'h> {
     #[inline(always)]
     pub(crate) fn load_keyed_quickly(
         self,
-        site: Option<Site<'_>>,
+        site: Option<Site<'h>>,
         key: Raw<'_>,
     ) -> Option<Raw<'h>> {
-        let Some(index) = key.word().as_index() else {
-            return self.load_cached(
-                None,
-                key.as_key().filter(|key| key.word().is_pointer() && !key.is_private())?,
-            );
-        };
+        let Some(index) = key.word().as_index() else { return self.load_by_name(site, key) };
         let Some(object) = self.cast::<JsObject>().filter(|it| it.elements_kind().is_fast()) else {
             return self.load_unboxed(site, index as usize);
         };
@@ -111,15 +110,19 @@ impl<'h> Raw<'h> {
         Some(())
     }
 
-    /// `self[key] = value`, if that is an element for which there is a suitable slot.
+    /// `self[key] = value`, if that is an element with a suitable slot or a cached data property.
     #[inline(always)]
     pub(crate) fn store_keyed_quickly(
         self,
-        site: Option<Site<'_>>,
+        site: Option<Site<'h>>,
         key: Raw<'_>,
         value: Raw<'_>,
+        is_definition: bool,
     ) -> Option<()> {
-        let (object, index) = (self.cast::<JsObject>()?, key.word().as_index()?);
+        let Some(index) = key.word().as_index() else {
+            return self.store_by_name(site, key, value, is_definition);
+        };
+        let object = self.cast::<JsObject>()?;
         let Some(store) = object.fast_elements().filter(|it| (index as usize) < it.slot_count())
         else {
             return self.store_unboxed(site, index as usize, value);
@@ -167,14 +170,11 @@ impl<'s> Cx<'s> {
         if key.as_index().is_some() {
             return self.get_v(receiver, key);
         }
-        if !key.is_private() {
-            return self.load_named(None, receiver, key);
-        }
-        match self.raw(receiver).cast::<JsObject>().and_then(|object| object.peek_own(key)) {
-            Some(value) => Ok(self.root(value)),
-            None => Err(self.type_error(format_args!(
-                "Cannot read private member {key} from an object whose class did not declare it"
-            ))),
+        let site = self.named_site_for(site, key)?;
+        if key.is_private() {
+            self.load_private(site, receiver, key)
+        } else {
+            self.load_named(site, receiver, key)
         }
     }
 
@@ -187,7 +187,8 @@ impl<'s> Cx<'s> {
         value: Local<'_>,
         kind: StoreKind,
     ) -> Result<()> {
-        if self.raw(receiver).store_keyed_quickly(site, self.raw(key), self.raw(value)).is_some() {
+        let (raw, is_definition) = (self.raw(receiver), kind == StoreKind::Define);
+        if raw.store_keyed_quickly(site, self.raw(key), self.raw(value), is_definition).is_some() {
             return Ok(());
         }
         if receiver.is_nullish() {
@@ -199,25 +200,11 @@ impl<'s> Cx<'s> {
         if key.as_index().is_some() {
             return self.store_uncached(receiver, key, value, kind);
         }
-        if !key.is_private() {
-            return self.store_named(None, receiver, key, value, kind);
-        }
-        let object = self.raw(receiver).cast::<JsObject>();
-        match (object.zip(object.and_then(|object| object.find_own(key))), kind) {
-            (None, StoreKind::Define) => {
-                self.add_named(receiver.expect(), key, value, Details::DEFAULT, Addition::Named)
-            }
-            (Some(_), StoreKind::Define) => {
-                Err(self
-                    .type_error(format_args!("Cannot initialize {key} twice on the same object")))
-            }
-            (None, _) => Err(self.type_error(format_args!(
-                "Cannot write private member {key} to an object whose class did not declare it"
-            ))),
-            (Some((object, found)), _) => {
-                object.write(found.location, value);
-                Ok(())
-            }
+        let site = self.named_site_for(site, key)?;
+        if key.is_private() {
+            self.store_private(site, receiver, key, value, kind)
+        } else {
+            self.store_named(site, receiver, key, value, kind)
         }
     }
 }

@@ -7,6 +7,7 @@
 mod entry;
 mod global;
 mod keyed;
+mod keyed_name;
 mod load;
 mod megamorphic;
 mod site;

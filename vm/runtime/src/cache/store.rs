@@ -179,7 +179,7 @@ impl<'s> Cx<'s> {
     }
 
     /// The plan that repeats a store that ran no script, if it added a fast property.
-    fn plan_addition(
+    pub(super) fn plan_addition(
         &mut self,
         object: Local<'_, JsObject>,
         before: Local<'s, Shape>,

@@ -73,6 +73,17 @@ pub struct SiteView {
     pub entry: EntryView,
     /// The entries of a polymorphic site, in the order of their array, which its strong slot holds.
     pub overflow: Vec<EntryView>,
+    /// For a keyed site with [`KeyedFeedback::NAME`], the named site for the key in its weak slot.
+    pub named: Option<Box<SiteView>>,
+}
+
+impl SiteView {
+    fn of(entry: CacheEntry<'_>) -> Self {
+        let named = entry.named_entry().map(|named| Box::new(Self::of(named)));
+        let array = entry.strong().and_then(Handle::cast::<CacheArray>).filter(|_| named.is_none());
+        let overflow = array.into_iter().flat_map(Raw::cache_entries).map(EntryView::of).collect();
+        Self { entry: EntryView::of(entry), overflow, named }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -125,16 +136,6 @@ impl Job {
             }
             (value, _) => ConstantView::Immediate(value.word()),
         };
-        let site = |entry: CacheEntry<'_>| SiteView {
-            entry: EntryView::of(entry),
-            overflow: entry
-                .strong()
-                .and_then(Handle::cast::<CacheArray>)
-                .into_iter()
-                .flat_map(Raw::cache_entries)
-                .map(EntryView::of)
-                .collect(),
-        };
         Self {
             id,
             name: code.info().debug_name().to_string(),
@@ -142,7 +143,12 @@ impl Job {
             bytecode: code.bytecode().bytes().to_vec(),
             handlers: code.handler_table().collect(),
             constants: (0..code.slot_count()).map(constant).collect(),
-            sites: code.feedback().into_iter().flat_map(Raw::cache_entries).map(site).collect(),
+            sites: code
+                .feedback()
+                .into_iter()
+                .flat_map(Raw::cache_entries)
+                .map(SiteView::of)
+                .collect(),
             register_count: code.register_count(),
             parameter_count: code.parameter_count(),
             code: code.address().get(),

@@ -6,6 +6,8 @@ use caroni_bytecode::{CacheSlot, Instruction};
 
 use crate::*;
 
+const UNINITIALIZED: &str = "uninitialized";
+
 /// An instruction that has a place in the feedback vector.
 #[derive(Clone, Copy)]
 pub(super) struct SiteUse<'h> {
@@ -57,9 +59,7 @@ impl SiteUse<'_> {
         use Instruction::*;
         let site = self.code.site(self.slot)?;
         Some(match self.instruction {
-            GetKeyed { .. } | SetKeyed { .. } | DefineKeyed { .. } => {
-                keyed_state(site.keyed_feedback())
-            }
+            GetKeyed { .. } | SetKeyed { .. } | DefineKeyed { .. } => keyed_state(site),
             Construct { .. }
             | CreateObject { .. }
             | CreateArray { .. }
@@ -88,8 +88,19 @@ fn shape_state(site: Site<'_>) -> (&'static str, String) {
 }
 
 /// Elements are told apart by their kind alone, so only the sort of receiver makes a difference.
-fn keyed_state(seen: KeyedFeedback) -> (&'static str, String) {
-    let mut receivers = Vec::new();
+fn keyed_state(site: Site<'_>) -> (&'static str, String) {
+    let (seen, mut receivers) = (site.keyed_feedback(), Vec::new());
+    if seen.contains(KeyedFeedback::MANY_NAMES) {
+        return ("megamorphic", "many keys".into());
+    }
+    if let Some((key, named)) = site.entry.weak().zip(site.named_site()) {
+        let (state, known) = shape_state(named);
+        let known = format!("key {key} {known}").trim_end().to_owned();
+        if seen == KeyedFeedback::NAME || named.is_megamorphic() {
+            return (state, known);
+        }
+        receivers.push(known);
+    }
     if seen.intersects(KeyedFeedback::ELEMENT | KeyedFeedback::ABSENT) {
         let is_absent = seen.contains(KeyedFeedback::ABSENT);
         receivers.push(
@@ -105,7 +116,7 @@ fn keyed_state(seen: KeyedFeedback) -> (&'static str, String) {
 }
 
 fn state_of_count(receivers: usize) -> &'static str {
-    ["uninitialized", "monomorphic", "polymorphic"][receivers.min(2)]
+    [UNINITIALIZED, "monomorphic", "polymorphic"][receivers.min(2)]
 }
 
 impl CacheEntry<'_> {
@@ -153,7 +164,10 @@ impl<'h> Site<'h> {
         if !code.isolate.tracer.follows(Topics::INLINE_CACHES, code.info()) {
             return None;
         }
-        let is_this = |other: Site<'_>| other.entry.address() == self.entry.address();
+        let is_this = |other: Site<'_>| {
+            let mut entries = [other.entry].into_iter().chain(other.entry.named_entry());
+            entries.any(|entry| entry.address() == self.entry.address())
+        };
         let site = code.site_uses().find(|it| code.site(it.slot).is_some_and(is_this))?;
         Some(SiteTrace { site, before: site.state()? })
     }
@@ -163,7 +177,11 @@ impl SiteTrace<'_> {
     #[cold]
     pub(crate) fn finish(self) {
         let Self { site, before } = self;
-        let Some((state, known)) = site.state().filter(|after| *after != before) else { return };
+        let Some((state, known)) =
+            site.state().filter(|after| *after != before && after.0 != UNINITIALIZED)
+        else {
+            return;
+        };
         let (title, place) = (site.title(), site.code.place_of(site.offset));
         let known = if known.is_empty() { known } else { format!(": {known}") };
         (site.code.isolate.tracer.output)(format_args!(

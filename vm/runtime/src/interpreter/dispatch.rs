@@ -117,7 +117,8 @@ impl Machine<'_> {
             SetNamed { object, name, cache } => done(self.get(object).store_cached(self.code.site(cache), self.constant(name), self.acc(), false)),
             DefineNamed { object, name, cache } => done(self.get(object).store_cached(self.code.site(cache), self.constant(name), self.acc(), true)),
             GetKeyed { object, cache } => self.load_or_slow(self.get(object).load_keyed_quickly(self.code.site(cache), self.acc()).map(Handle::word)),
-            SetKeyed { object, key, cache } => done(self.get(object).store_keyed_quickly(self.code.site(cache), self.get(key), self.acc())),
+            SetKeyed { object, key, cache } => done(self.get(object).store_keyed_quickly(self.code.site(cache), self.get(key), self.acc(), false)),
+            DefineKeyed { object, key, cache } => done(self.get(object).store_keyed_quickly(self.code.site(cache), self.get(key), self.acc(), true)),
 
             Add { lhs, .. } => self.binary(Binary::Add, hint, self.get(lhs).word(), self.accumulator),
             Subtract { lhs, .. } => self.binary(Binary::Subtract, hint, self.get(lhs).word(), self.accumulator),
