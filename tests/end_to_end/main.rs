@@ -9,6 +9,8 @@ mod gc_report;
 mod harness;
 mod host;
 mod library;
+mod manual;
+mod memory_use;
 mod object_model;
 mod outside;
 mod profiles;
@@ -16,6 +18,7 @@ mod signals;
 mod snapshot;
 mod snapshot_options;
 mod snapshot_reader;
+mod syntax_tree;
 mod tune;
 
 use std::path::Path;
@@ -25,7 +28,8 @@ use harness::{Caroni, Mode};
 use libtest_mimic::{Arguments, Trial};
 
 /// The tests on which the mode has no bearing, and which run once.
-const MODELESS: &[&[harness::Test]] = &[gc_report::TESTS, tune::TESTS];
+const MODELESS: &[&[harness::Test]] =
+    &[gc_report::TESTS, manual::TESTS, memory_use::TESTS, syntax_tree::TESTS, tune::TESTS];
 
 fn main() -> ExitCode {
     let mut trials = library::trials();

@@ -1,6 +1,7 @@
 //! Shapes, elements kinds, inline caches and flushing, as the inspection flags show them.
 
 use crate::harness::{Caroni, tests};
+use crate::snapshot_reader::Snapshot;
 
 /// Runs `source` with natives and `check(condition)`, and gives what it prints.
 fn run(caroni: &Caroni, flags: &[&str], source: &str) -> String {
@@ -121,6 +122,21 @@ tests! {
         let is_compiled = cfg!(feature = "jit") && caroni.mode != crate::harness::Mode::Interpreter;
         let expected = [if is_compiled { 1 } else { 2 }, 1, 1, 0];
         assert_eq!(["coldMaker", "coldTemplate", "coldButRunning", "check"].map(count), expected);
+    }
+
+    fn snapshots_show_maps_and_storage(caroni) {
+        let snapshot = Snapshot::of(caroni, "
+            class Point { constructor() { this.x = 1; } }
+            globalThis.kept = { small: new Point(), large: Object.assign(new Point(), { y: 2, 0: 3 }) };");
+        let at = |path: &[&str]| snapshot.at(&[&["kept"], path].concat());
+        let map = at(&["small", "map"]);
+        assert_eq!((&*map.kind, &*map.name), ("object shape", "system / Map"));
+        assert_eq!(at(&["large", "properties"]).name, "(object properties)");
+        assert_eq!(at(&["large", "elements"]).name, "(object elements)");
+        assert_eq!(at(&["large", "__proto__", "constructor"]).name, "Point");
+        assert_eq!(at(&["small", "map", "descriptors", "0"]).name, "x");
+        let transitions = &at(&["small", "map", "back_pointer", "transitions"]).edges;
+        assert!(transitions.iter().any(|edge| edge.kind == "weak" && snapshot.0[edge.to].id == map.id));
     }
 
     fn natives_need_their_flag_and_take_any_value(caroni) {

@@ -12,6 +12,8 @@ use crate::{Address, Roots};
 pub struct Charge {
     bytes: usize,
     account: Arc<AtomicUsize>,
+    /// The total for buffers, if the bytes count there too.
+    subtotal: Option<Arc<AtomicUsize>>,
 }
 
 impl Charge {
@@ -23,6 +25,7 @@ impl Charge {
     /// Takes over another charge against the same heap.
     pub fn absorb(&mut self, mut other: Self) {
         assert!(Arc::ptr_eq(&self.account, &other.account), "the charge is of another heap");
+        assert_eq!(self.subtotal.is_some(), other.subtotal.is_some(), "only one is of a buffer");
         self.bytes += std::mem::take(&mut other.bytes);
     }
 
@@ -31,12 +34,15 @@ impl Charge {
         let surplus = self.bytes.saturating_sub(bytes);
         self.bytes -= surplus;
         self.account.fetch_sub(surplus, Relaxed);
+        if let Some(subtotal) = &self.subtotal {
+            subtotal.fetch_sub(surplus, Relaxed);
+        }
     }
 }
 
 impl Drop for Charge {
     fn drop(&mut self) {
-        self.account.fetch_sub(self.bytes, Relaxed);
+        self.shrink_to(0);
     }
 }
 
@@ -56,6 +62,18 @@ impl Heap {
         Some(self.receipt(bytes))
     }
 
+    /// Counts a fresh charge in [`buffer_bytes`](Self::buffer_bytes) too.
+    pub fn count_as_buffer(&self, mut charge: Charge) -> Charge {
+        self.buffers.fetch_add(charge.bytes, Relaxed);
+        charge.subtotal = Some(self.buffers.clone());
+        charge
+    }
+
+    /// The part of the charged bytes that is the contents of buffers.
+    pub fn buffer_bytes(&self) -> usize {
+        self.buffers.load(Relaxed)
+    }
+
     /// Keeps `resource` until `owner` dies or the heap is dropped. It may be dropped on any thread,
     /// and must not call into the heap then.
     ///
@@ -68,6 +86,10 @@ impl Heap {
     }
 
     fn receipt(&self, bytes: usize) -> Charge {
-        Charge { bytes, account: self.collector.borrow().shared.old.pages.charge_account() }
+        Charge {
+            bytes,
+            account: self.collector.borrow().shared.old.pages.charge_account(),
+            subtotal: None,
+        }
     }
 }

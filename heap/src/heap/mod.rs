@@ -16,6 +16,8 @@ mod profile;
 
 use std::cell::{Cell, RefCell};
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 pub use allocate::{MAX_INLINE_SIZE, OutOfMemory, Space};
@@ -50,6 +52,7 @@ pub struct Heap {
     handles: HandleStack,
     persistents: Persistents,
     collector: RefCell<Collector>,
+    buffers: Arc<AtomicUsize>,
 }
 
 impl Heap {
@@ -63,6 +66,7 @@ impl Heap {
             handles: HandleStack::new()?,
             persistents: Persistents::default(),
             collector: RefCell::new(collector),
+            buffers: Arc::default(),
         })
     }
 

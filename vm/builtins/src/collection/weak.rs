@@ -18,7 +18,8 @@ static WEAK_MAP_PROTOTYPE: Template = Template::object(
         Property::object("constructor", &WEAK_MAP),
         Property::method("delete", 1, |cx, args| {
             let map = receiver::<JsWeakMap>(cx, args.this(), "WeakMap.prototype.delete")?;
-            Ok(cx.value(weak_table::remove(cx.raw(map).table(), cx.raw(args.get(0)))))
+            let table = weak_table::remove(cx, map.table(cx), args.get(0))?;
+            Ok(cx.value(table.inspect(|&table| map.set_table(table)).is_some()))
         }),
         Property::method("get", 1, |cx, args| {
             let map = receiver(cx, args.this(), "WeakMap.prototype.get")?;
@@ -55,7 +56,8 @@ static WEAK_SET_PROTOTYPE: Template = Template::object(
         Property::object("constructor", &WEAK_SET),
         Property::method("delete", 1, |cx, args| {
             let set = receiver::<JsWeakSet>(cx, args.this(), "WeakSet.prototype.delete")?;
-            Ok(cx.value(weak_table::remove(cx.raw(set).table(), cx.raw(args.get(0)))))
+            let table = weak_table::remove(cx, set.table(cx), args.get(0))?;
+            Ok(cx.value(table.inspect(|&table| set.set_table(table)).is_some()))
         }),
         Property::method("has", 1, |cx, args| {
             let set = receiver::<JsWeakSet>(cx, args.this(), "WeakSet.prototype.has")?;

@@ -86,12 +86,27 @@ pub(crate) fn insert<'s>(
     Ok(root)
 }
 
-/// Removes the entry for `key`, and tells whether there was one.
-pub(crate) fn remove(root: Raw<'_>, key: Raw<'_>) -> bool {
-    let Some((segment, slot)) = find(root, key) else { return false };
+/// Removes the entry for `key`. If there was one, it gives the new root.
+pub(crate) fn remove<'s>(
+    cx: &mut Cx<'s>,
+    root: Local<'s>,
+    key: Local<'_>,
+) -> Result<Option<Local<'s>>> {
+    let Some((segment, slot)) = find(cx.raw(root), cx.raw(key)) else { return Ok(None) };
     segment.clear_at(slot + 1);
     segment.set_at(slot, REMOVED);
-    true
+    let is_time_to_count = usize::from(segment.removed()) >= (segment.tail_len() / 16).min(200);
+    segment.set_removed(if is_time_to_count { 0 } else { segment.removed() + 1 });
+    let hash = stored_hash(cx.raw(key));
+    if is_time_to_count && is_sparse(segment) {
+        rebuild(cx, root, hash).map(Some)
+    } else {
+        Ok(Some(root))
+    }
+}
+
+fn is_sparse(segment: Segment<'_>) -> bool {
+    4 * capacity_for(entries(segment).count()) <= segment.tail_len()
 }
 
 fn insert_in(segment: Segment<'_>, hash: u32, key: Raw<'_>, value: Raw<'_>) {
@@ -109,7 +124,7 @@ fn needs_rebuilding(cx: &Cx<'_>, segment: Segment<'_>) -> bool {
     let collections = cx.heap().full_collections() as u16;
     if segment.counted_at() != collections {
         segment.set_counted_at(collections);
-        if 4 * capacity_for(entries(segment).count()) <= segment.tail_len() {
+        if is_sparse(segment) {
             return true;
         }
     }

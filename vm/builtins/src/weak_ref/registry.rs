@@ -163,7 +163,7 @@ fn set_newest_with_token(
         Some(cell) => {
             registry.set_cells_by_token(weak_table::insert(cx, table, token, cell.upcast())?)
         }
-        None => _ = weak_table::remove(cx.raw(table), cx.raw(token)),
+        None => registry.set_cells_by_token(weak_table::remove(cx, table, token)?.unwrap_or(table)),
     }
     Ok(())
 }

@@ -116,7 +116,7 @@ impl<'s> Cx<'s> {
         length: usize,
         capacity: usize,
     ) -> Result<()> {
-        let charge = self.charge(capacity)?;
+        let charge = self.charge_buffer(capacity)?;
         let block = Block::zeroed(capacity).ok_or_else(|| self.buffer_allocation_failed())?;
         let address = block.address;
         let store = self.new_foreign(block, charge)?;

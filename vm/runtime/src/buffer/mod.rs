@@ -31,3 +31,24 @@ impl crate::Raw<'_, crate::Foreign> {
         self.get::<array_buffer::Block>().is_some() || self.get::<shared::Share>().is_some()
     }
 }
+
+/// The memory of an isolate as Node reports it. All that is charged counts as heap, but for buffers.
+#[derive(Clone, Copy, Debug)]
+pub struct MemoryUsage {
+    pub heap_total: usize,
+    pub heap_used: usize,
+    pub buffers: usize,
+}
+
+impl crate::Cx<'_> {
+    fn charge_buffer(&mut self, bytes: usize) -> crate::Result<caroni_heap::Charge> {
+        self.charge(bytes).map(|charge| self.heap().count_as_buffer(charge))
+    }
+
+    pub fn memory_usage(&self) -> MemoryUsage {
+        // A sweeper may free buffers between the two readings. In this order none counts as heap.
+        let (buffers, heap) = (self.heap().buffer_bytes(), self.heap().statistics());
+        let others = heap.charged.saturating_sub(buffers);
+        MemoryUsage { heap_total: heap.committed + others, heap_used: heap.used + others, buffers }
+    }
+}

@@ -103,7 +103,7 @@ impl<'s> Cx<'s> {
     ) -> Result<Local<'s, JsArrayBuffer>> {
         let (address, length, max) = (memory.address(), memory.len(), memory.0.max);
         let overhead = MAPPING_OVERHEAD + max.unwrap_or(0) / RESERVED_PER_CHARGED;
-        let charge = self.charge(length + overhead)?;
+        let charge = self.charge_buffer(length + overhead)?;
         let share = Share { memory, first_length: length, growth: RefCell::default() };
         let store = self.new_foreign(share, charge)?;
         let buffer = self.create_with_prototype::<JsArrayBuffer>(Some(prototype))?;
@@ -130,7 +130,8 @@ impl<'s> Cx<'s> {
         let charged = share.first_length + grown;
         if length > charged {
             // Charging ahead keeps the list short however small the steps are.
-            let charge = self.charge((charged / 8).clamp(length - charged, max - charged))?;
+            let charge =
+                self.charge_buffer((charged / 8).clamp(length - charged, max - charged))?;
             share.growth.borrow_mut().push(charge);
         }
         Ok(share.memory.0.length.fetch_max(length, SeqCst) <= length)

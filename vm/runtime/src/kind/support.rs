@@ -112,9 +112,11 @@ kinds! {
         raw {
             /// Entries and tombstones.
             used: u32,
+            /// The entries that have been removed since they were last counted.
+            removed: u8,
+            depth: u8,
             /// The low bits of the number of full collections when the entries were last counted.
             counted_at: u16,
-            depth: u8,
         }
         tail Ephemerons
     }

@@ -65,12 +65,11 @@ fn subtract(cx: &mut Cx<'_>, present: &mut [f64], earlier: Local<'_>, keys: &[&s
     Ok(())
 }
 
-/// Nearly all memory outside the heap is that of buffers, and the two are not told apart.
 fn memory_usage<'s>(cx: &mut Cx<'s>, _: Args<'s>) -> Result<Local<'s>> {
     static SIZES: Record =
         Record { keys: &["rss", "heapTotal", "heapUsed", "external", "arrayBuffers"] };
-    let heap = cx.heap().statistics();
-    let sizes = [os::resident_bytes(), heap.committed, heap.used, heap.charged, heap.charged];
+    let MemoryUsage { heap_total, heap_used, buffers } = cx.memory_usage();
+    let sizes = [os::resident_bytes(), heap_total, heap_used, buffers, buffers];
     Ok(cx.new_record(&SIZES, &sizes.map(|bytes| cx.value(bytes)))?.upcast())
 }
 
