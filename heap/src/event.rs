@@ -111,6 +111,8 @@ pub struct Statistics {
     pub max_reserved: usize,
     /// Off-heap memory that counts against the limit, such as the contents of buffers.
     pub charged: usize,
+    /// The most that `charged` has been.
+    pub peak_charged: usize,
     /// The two semispaces.
     pub young: SpaceSize,
     /// Old objects that can move.

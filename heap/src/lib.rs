@@ -25,6 +25,7 @@ mod published;
 mod roots;
 mod space;
 mod sync;
+mod system_memory;
 mod young;
 
 pub use address::{Address, CLEARED};
@@ -37,3 +38,4 @@ pub use inspect::{ObjectIndex, Tag};
 pub use layout::{Layout, SHAPE_SIZE, Tail};
 pub use policy::PRETENURE;
 pub use roots::Roots;
+pub use system_memory::SystemMemory;

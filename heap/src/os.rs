@@ -95,13 +95,6 @@ pub(crate) fn page_size() -> usize {
     region::page::size()
 }
 
-/// The size of the machine's memory, where it can be found.
-pub(crate) fn physical_memory() -> Option<usize> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let kilobytes = report.strip_prefix("MemTotal:")?.split_whitespace().next()?;
-    kilobytes.parse::<usize>().ok()?.checked_mul(1024)
-}
-
 /// Tells the scheduler that waking the calling thread should not preempt the thread that woke it.
 pub(crate) fn run_in_background() {
     #[cfg(target_os = "linux")]

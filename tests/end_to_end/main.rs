@@ -7,6 +7,7 @@ mod flags;
 mod gc_output;
 mod gc_report;
 mod harness;
+mod heap_limit;
 mod host;
 mod library;
 mod manual;
@@ -48,6 +49,7 @@ fn main() -> ExitCode {
         code_cache::TESTS,
         flags::TESTS,
         gc_output::TESTS,
+        heap_limit::TESTS,
         host::TESTS,
         object_model::TESTS,
         profiles::TESTS,

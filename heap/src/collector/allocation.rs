@@ -63,7 +63,7 @@ impl Collector {
 
     #[inline]
     fn has_credit_for(&self, size: usize) -> bool {
-        self.debt + size < STEP_BYTES && self.stress.is_none()
+        self.debt + size < STEP_BYTES && self.stress.is_none() && self.until_failure.is_none()
     }
 
     /// Zeroed room for `size` bytes, after any collection work that is due.
@@ -119,6 +119,9 @@ impl Collector {
         size: usize,
         attempt: impl Fn(&mut Self) -> Option<T>,
     ) -> Result<T, OutOfMemory> {
+        if let Some(count) = &mut self.until_failure {
+            *count = count.checked_sub(1).ok_or(OutOfMemory)?;
+        }
         if let Some(success) = attempt(self) {
             return Ok(success);
         }
@@ -138,6 +141,15 @@ impl Collector {
             return Err(OutOfMemory);
         }
         attempt(self).ok_or(OutOfMemory)
+    }
+
+    pub(crate) fn has_room_for(&self, size: usize) -> bool {
+        !self.is_nearly_full(0) && size <= self.shared.old.pages.room_under(self.ceiling())
+    }
+
+    pub(crate) fn fail_after(&mut self, fast: &FastPaths, count: Option<usize>) {
+        self.until_failure = count;
+        self.nursery.withhold_buffer(fast, count.is_some());
     }
 
     fn is_nearly_full(&self, request: usize) -> bool {

@@ -92,6 +92,8 @@ pub(crate) struct Collector {
 
     /// In stress mode, the number of allocations since the last compaction.
     stress: Option<usize>,
+    /// How many more allocations may succeed, while a test makes them fail.
+    until_failure: Option<usize>,
     verify: bool,
     created: Instant,
     /// When the last pause ended.
@@ -139,6 +141,7 @@ impl Collector {
             young_charges: 0,
             strikes: 0,
             stress: config.stress.then_some(0),
+            until_failure: None,
             verify: config.verify,
             created: now,
             last_pause: now,
@@ -150,9 +153,14 @@ impl Collector {
         self.phase == Phase::Marking
     }
 
-    /// Sets the limit, unless it is more than was reserved for.
+    pub(crate) fn highest_limit(&self) -> usize {
+        self.limits.highest_old
+    }
+
+    /// Sets the limit, unless it is more than was reserved for, or is lowered below what is in use.
     pub(crate) fn set_limit(&mut self, limit: usize) -> bool {
-        let possible = limit <= self.limits.highest_old;
+        let lowest = self.limits.old.min(self.shared.old.pages.footprint());
+        let possible = (lowest..=self.limits.highest_old).contains(&limit);
         if possible {
             self.limits.old = limit;
             self.shared.prefault_ceiling.store(limit / 2, Relaxed);

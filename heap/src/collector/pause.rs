@@ -107,6 +107,7 @@ impl Collector {
             limit: self.limits.old,
             max_reserved: self.limits.max_reserved(),
             charged: old.pages.charged(),
+            peak_charged: account.peak_charged,
             young,
             old: movable,
             pinned,

@@ -12,6 +12,7 @@ mod allocate;
 mod barrier;
 mod charge;
 mod fast_paths;
+mod limit;
 mod profile;
 
 use std::cell::{Cell, RefCell};
@@ -178,12 +179,6 @@ impl Heap {
     /// How long an idle event loop may sleep before it calls [`poll`](Self::poll), if not for ever.
     pub fn poll_deadline(&self) -> Option<Duration> {
         self.collector.borrow().poll_deadline()
-    }
-
-    /// Changes [`Config::max_old_space`]. It refuses, and returns false, above twice what the heap
-    /// was made with.
-    pub fn set_limit(&self, bytes: usize) -> bool {
-        self.collector.borrow_mut().set_limit(bytes)
     }
 
     /// The number of full collections that have finished.

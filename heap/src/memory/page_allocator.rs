@@ -48,6 +48,7 @@ struct State {
     committed: PerKind<usize>,
     young: usize,
     peak: usize,
+    peak_charged: usize,
 }
 
 /// Committed bytes.
@@ -55,6 +56,7 @@ pub(crate) struct Account {
     pub(crate) spaces: PerKind<usize>,
     pub(crate) pooled: usize,
     pub(crate) peak: usize,
+    pub(crate) peak_charged: usize,
 }
 
 impl PageAllocator {
@@ -69,6 +71,7 @@ impl PageAllocator {
             committed: PerKind::default(),
             young: 0,
             peak: 0,
+            peak_charged: 0,
         };
         let spare_pages = promotion_reserve.div_ceil(PAGE_SIZE) as u32;
         Self { state: Mutex::new(state), charged: Arc::default(), spare_pages, protect }
@@ -246,7 +249,8 @@ impl PageAllocator {
 
     pub(crate) fn account(&self) -> Account {
         let state = lock(&self.state);
-        Account { spaces: state.committed, pooled: state.pool.len() * PAGE_SIZE, peak: state.peak }
+        let State { committed: spaces, peak, peak_charged, .. } = *state;
+        Account { spaces, pooled: state.pool.len() * PAGE_SIZE, peak, peak_charged }
     }
 
     /// The end of the pages that have ever been used.
@@ -267,6 +271,7 @@ impl PageAllocator {
     fn note_peak(&self, state: &mut State) {
         let total = self.footprint_in(state) + state.pool.len() * PAGE_SIZE + state.young;
         state.peak = state.peak.max(total);
+        state.peak_charged = state.peak_charged.max(self.charged());
     }
 }
 

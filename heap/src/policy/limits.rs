@@ -8,8 +8,6 @@ use crate::young::MIN_SEMISPACE;
 const FIRST_SEMISPACE: usize = 512 << 10;
 const DEFAULT_MAX_SEMISPACE: usize = 16 << 20;
 const LARGEST_SEMISPACE: usize = 512 << 20;
-/// Leaves room in the largest reservation for the young generation and the promotion reserve.
-const LARGEST_LIMIT: usize = 28 << 30;
 /// A large object can take four times its size in address space, and free runs can be too short.
 const ADDRESS_SPACE_FACTOR: usize = 4;
 
@@ -25,7 +23,7 @@ pub(crate) struct Limits {
 
 impl Limits {
     pub(crate) fn new(config: &Config) -> Self {
-        let old = config.max_old_space.min(LARGEST_LIMIT);
+        let old = config.max_old_space.min(Config::LARGEST_LIMIT);
         let default = (old / 8 / PAGE_SIZE * PAGE_SIZE).min(DEFAULT_MAX_SEMISPACE);
         let max_semispace = (config.max_semi_space)
             .unwrap_or(default.max(config.min_semi_space.unwrap_or(0)))
@@ -34,7 +32,10 @@ impl Limits {
         let min_semispace = config.min_semi_space.unwrap_or(MIN_SEMISPACE);
         Self {
             old,
-            highest_old: (2 * old).min(LARGEST_LIMIT),
+            highest_old: config
+                .highest_old_space
+                .unwrap_or(2 * old)
+                .clamp(old, Config::LARGEST_LIMIT),
             min_semispace: min_semispace.clamp(MIN_SEMISPACE, max_semispace),
             max_semispace,
         }
@@ -53,7 +54,8 @@ impl Limits {
     /// How much address space to reserve.
     pub(crate) fn reservation(self) -> usize {
         let young = PAGE_SIZE + 2 * self.max_semispace + Self::promotion(self.max_semispace);
-        let size = young + ADDRESS_SPACE_FACTOR * self.old.max(4 * PAGE_SIZE);
+        let size =
+            young + ADDRESS_SPACE_FACTOR * self.old.max(self.highest_old / 2).max(4 * PAGE_SIZE);
         size.next_multiple_of(HUGE_PAGE_SIZE).min(Reservation::MAX_SIZE)
     }
 

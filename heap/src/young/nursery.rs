@@ -31,12 +31,20 @@ pub(crate) struct Nursery {
     age_mark: Offset,
     /// Whether the VM gets no buffer, and the idle semispace is inaccessible.
     stress: bool,
+    /// Whether the VM gets no buffer for now, so that the slow path sees every allocation.
+    is_buffer_withheld: bool,
 }
 
 impl Nursery {
     pub(crate) fn new(old: &OldGeneration, fast: &FastPaths, size: usize, stress: bool) -> Self {
         let starts = [PAGE_WORDS, PAGE_WORDS.midpoint(old.memory().nursery_end)];
-        let nursery = Self { starts, size: words(size), age_mark: starts[0], stress };
+        let nursery = Self {
+            starts,
+            size: words(size),
+            age_mark: starts[0],
+            stress,
+            is_buffer_withheld: false,
+        };
         old.pages.set_young(nursery.committed());
         nursery.restart(old, fast);
         nursery
@@ -79,13 +87,19 @@ impl Nursery {
             return None;
         }
         if top + size > zeroed {
-            let limit = end.min(top + size + if self.stress { 0 } else { BUFFER_WORDS });
+            let buffer = if self.stress || self.is_buffer_withheld { 0 } else { BUFFER_WORDS };
+            let limit = end.min(top + size + buffer);
             // SAFETY: only the mutator touches the young generation outside a pause.
             unsafe { memory.zero(zeroed..limit) };
             fast.set_limit(memory.address(limit).get());
         }
         fast.top.set(memory.address(top + size).get());
         Some(top)
+    }
+
+    pub(crate) fn withhold_buffer(&mut self, fast: &FastPaths, withhold: bool) {
+        self.is_buffer_withheld = withhold;
+        fast.limit.set(fast.top.get());
     }
 
     /// Opens the idle semispace, and returns the room for survivors. It is half, so that the program

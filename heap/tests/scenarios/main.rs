@@ -7,6 +7,7 @@ mod ageing;
 mod attachments;
 mod bounded_compaction;
 mod deep_and_wide_graphs;
+mod default_limit;
 mod ephemerons;
 mod fragmentation;
 mod isolation;

@@ -8,6 +8,7 @@
 pub mod allocations;
 pub mod cpu;
 mod file;
+mod out_of_memory;
 pub mod perf_map;
 mod recorder;
 mod snapshot;
@@ -16,4 +17,5 @@ pub mod timeline;
 pub mod tracking;
 
 pub use file::{check_writable, default_file_name, write_recording, write_whole_file};
+pub use out_of_memory::{ClassUsage, OutOfMemoryReport, RetainerStep, explain_out_of_memory};
 pub use snapshot::{redact_snapshots, write_snapshot};

@@ -6,6 +6,7 @@ mod commands;
 mod flags;
 mod gc_log;
 mod gc_trace;
+mod heap_limit;
 mod print_ast;
 
 use std::fmt::Display;
@@ -26,13 +27,15 @@ fn main() {
         exit(status);
     }
     let flags = Flags::from_command_line().unwrap_or_else(|message| fail(BAD_USAGE, message));
+    if flags.asks_only_for_heap_config() {
+        return drop(build_isolate(&flags));
+    }
     let program = flags.program().unwrap_or_else(|message| fail(BAD_USAGE, message));
     if flags.engine.print_ast {
         let printed = print_ast::print_ast(&program.entry, flags.engine.allow_natives_syntax);
         exit(printed.map_or_else(|message| fail(FAILURE, message), |()| 0));
     }
-    let builder = flags.isolate_builder().unwrap_or_else(|message| fail(BAD_USAGE, message));
-    let mut isolate = builder.build().unwrap_or_else(|error| fail_with(error));
+    let mut isolate = build_isolate(&flags);
     let recordings = flags.profiling.recordings();
     recordings.start(&mut isolate).unwrap_or_else(|message| fail(BAD_USAGE, message));
     let outcome = program.run(&mut isolate);
@@ -40,6 +43,11 @@ fn main() {
     caroni::internal::enter(&mut isolate, |cx| cx.complete_code_cache());
     // Exiting here leaves the heap to the system, which frees it faster than dropping it would.
     exit(outcome.unwrap_or_else(|error| fail_with(error)))
+}
+
+fn build_isolate(flags: &Flags) -> caroni::Isolate {
+    let builder = flags.isolate_builder().unwrap_or_else(|message| fail(BAD_USAGE, message));
+    flags.build_isolate(builder).unwrap_or_else(|error| fail_with(error))
 }
 
 /// Prints a line among the program's output, and ends the process if nobody reads that any more.
@@ -61,9 +69,7 @@ fn fail(status: i32, message: impl Display) -> ! {
 
 fn fail_with(error: Error) -> ! {
     match error {
-        Error::HeapLimit { .. } => {
-            fail(HEAP_LIMIT, format_args!("{error}; --max-old-space-size=MB raises it"))
-        }
+        Error::HeapLimit { .. } => fail(HEAP_LIMIT, heap_limit::explain(&error)),
         Error::InvalidOption(_) => fail(BAD_USAGE, error),
         _ => fail(FAILURE, error),
     }

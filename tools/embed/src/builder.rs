@@ -9,10 +9,10 @@ use caroni_runtime::{Cx, Options, StartError};
 use crate::module::Adapter;
 use crate::promise::track_rejection;
 use crate::shared::Shared;
-use crate::{Error, GcEvent, InterruptHandle, Isolate, ModuleLoader};
+use crate::{Error, GcEvent, InterruptHandle, Isolate, ModuleLoader, NearHeapLimit, limit};
 
-const MB: usize = 1 << 20;
-const OLD_SPACE_MB: RangeInclusive<usize> = 2..=28 << 10;
+pub(crate) const MB: usize = 1 << 20;
+pub(crate) const OLD_SPACE_MB: RangeInclusive<usize> = 2..=28 << 10;
 const SEMI_SPACE_MB: RangeInclusive<usize> = 1..=512;
 const MAX_GC_THREADS: usize = 256;
 const MAX_PAUSE_TARGET: Duration = Duration::from_secs(60);
@@ -26,14 +26,39 @@ pub struct IsolateBuilder {
     options: Options,
     jitless: bool,
     gc_listeners: Vec<GcListener>,
+    limit_policy: limit::Policy,
     module_loader: Option<Box<dyn ModuleLoader>>,
 }
 
 impl IsolateBuilder {
     /// The limit on the old generation and the off-heap memory that scripts hold, from 2 MB to
-    /// 28 GB. The default is 4 GB or half the machine's memory, whichever is less.
+    /// 28 GB. The default is 4 GB or half the container's or the machine's memory, whichever is less.
     pub fn max_old_space(mut self, bytes: usize) -> Self {
         self.options.heap.max_old_space = bytes;
+        self
+    }
+
+    /// The most that the limit can later be raised to. The default is twice the limit. It costs
+    /// only address space.
+    pub fn heap_limit_ceiling(mut self, bytes: usize) -> Self {
+        self.options.heap.highest_old_space = Some(bytes);
+        self
+    }
+
+    /// Calls `callback` when a script is about to run out of memory, unless one that was added
+    /// before raises the limit. As long as it raises the limit, it may be called again.
+    pub fn on_near_heap_limit(
+        mut self,
+        callback: impl FnMut(&mut NearHeapLimit<'_, '_>) + Send + 'static,
+    ) -> Self {
+        self.limit_policy.callbacks.push(Box::new(callback));
+        self
+    }
+
+    /// Whether [`Error::HeapLimit`] comes with a report, which takes a walk over the heap. By
+    /// default it does.
+    pub fn explain_out_of_memory(mut self, explain: bool) -> Self {
+        self.limit_policy.explains = explain;
         self
     }
 
@@ -97,10 +122,11 @@ impl IsolateBuilder {
         let mut engine = caroni_runtime::Isolate::new(&caroni_builtins::LIBRARY, self.options)
             .map_err(|error| match error {
                 StartError::AddressSpace(error) => Error::AddressSpace(error),
-                StartError::HeapTooSmall => Error::HeapLimit { limit },
+                StartError::HeapTooSmall => Error::HeapLimit { limit, report: None },
             })?;
         let interrupt_handle = engine.enter(|cx| {
             listen_to_collector(cx, self.gc_listeners);
+            cx.set_limit_handler(self.limit_policy);
             module::set_loader(cx, Adapter(self.module_loader));
             promise::set_rejection_tracker(cx, track_rejection);
             InterruptHandle(Shared::of(cx).clone())
@@ -111,6 +137,10 @@ impl IsolateBuilder {
     fn check(&self) -> Result<(), String> {
         let heap = &self.options.heap;
         check_size("the old space's limit", Some(heap.max_old_space), OLD_SPACE_MB)?;
+        check_size("the limit's ceiling", heap.highest_old_space, OLD_SPACE_MB)?;
+        if heap.highest_old_space.is_some_and(|ceiling| ceiling < heap.max_old_space) {
+            return Err("the limit must not exceed its ceiling".into());
+        }
         check_size("the largest semi-space", heap.max_semi_space, SEMI_SPACE_MB)?;
         check_size("the smallest semi-space", heap.min_semi_space, SEMI_SPACE_MB)?;
         if heap.min_semi_space.zip(heap.max_semi_space).is_some_and(|(min, max)| min > max) {

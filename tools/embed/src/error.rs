@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use caroni_runtime::{Cx, ErrorType, Termination, Throw};
 
-use crate::{Exception, Value, boundary};
+use crate::{Exception, OutOfMemoryReport, Value, boundary};
 
 /// The result of whatever can run a script or allocate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,6 +24,8 @@ pub enum Error {
     HeapLimit {
         /// The limit on the old space, in bytes.
         limit: usize,
+        /// What filled it, unless [that is not wanted](crate::IsolateBuilder::explain_out_of_memory).
+        report: Option<Box<OutOfMemoryReport>>,
     },
     /// The host stopped the script. A callback can return this to stop its own.
     Terminated,
@@ -37,7 +39,7 @@ pub enum Error {
     Pending,
     /// This cannot be done until something that is in progress has ended.
     Busy(String),
-    /// A setting of the builder makes no sense, for this reason.
+    /// A setting makes no sense, for this reason.
     InvalidOption(String),
     /// The system refused the address space for a heap.
     AddressSpace(io::Error),
@@ -65,9 +67,7 @@ impl Error {
 
     pub(crate) fn of_termination(cx: &Cx<'_>, termination: Option<Termination>) -> Self {
         match termination {
-            Some(Termination::OutOfMemory) => {
-                Self::HeapLimit { limit: cx.heap().statistics().limit }
-            }
+            Some(Termination::OutOfMemory) => crate::limit::error(cx),
             _ => Self::Terminated,
         }
     }
@@ -87,7 +87,7 @@ impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exception(exception) => exception.fmt(formatter),
-            Self::HeapLimit { limit } => {
+            Self::HeapLimit { limit, .. } => {
                 write!(formatter, "out of memory: reached the heap limit of {} MB", limit >> 20)
             }
             Self::Terminated => formatter.write_str("the script was terminated"),

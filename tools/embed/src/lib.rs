@@ -19,6 +19,7 @@
 //! | run ES modules | [`ModuleLoader`], [`Scope::import`] |
 //! | finish work later | [`Scope::promise`], [`Scope::wait`] |
 //! | stop a script from another thread | [`InterruptHandle`] |
+//! | grant more memory, or learn why it ran out | [`NearHeapLimit`], [`OutOfMemoryReport`] |
 //! | look at the heap | [`Isolate::heap_statistics`], [`Isolate::write_heap_snapshot`] |
 //!
 //! The feature `jit`, which is on by default, compiles hot functions to machine code.
@@ -36,6 +37,7 @@ mod function;
 pub mod internal;
 mod interrupt;
 mod isolate;
+mod limit;
 mod members;
 mod module;
 mod owned;
@@ -53,12 +55,14 @@ pub use caroni_heap::{
     Cause as GcCause, EventKind as GcKind, GcEvent, Phases as GcPhases, SpaceSize,
     Statistics as HeapStatistics,
 };
+pub use caroni_record::{ClassUsage, OutOfMemoryReport, RetainerStep};
 pub use class::Class;
 pub use error::{Error, Result};
 pub use exception::Exception;
 pub use function::Call;
 pub use interrupt::InterruptHandle;
 pub use isolate::Isolate;
+pub use limit::NearHeapLimit;
 pub use members::Members;
 pub use module::ModuleLoader;
 pub use persistent::Persistent;

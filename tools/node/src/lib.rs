@@ -7,6 +7,7 @@ mod binary;
 mod bindings;
 mod console;
 mod entry;
+pub mod diagnostics;
 mod event_loop;
 mod files;
 mod globals;

@@ -5,20 +5,14 @@ use std::time::Duration;
 
 use caroni::IsolateBuilder;
 
-use super::values::{count, megabytes, milliseconds};
+use super::values::{count, milliseconds};
+use crate::heap_limit::LimitFlags;
 use crate::{gc_log, gc_trace};
 
 #[derive(clap::Args)]
 pub struct MemoryFlags {
-    /// The heap limit [default: 4096, or half the machine's memory]
-    #[arg(long, value_name = "MB", value_parser = megabytes)]
-    max_old_space_size: Option<usize>,
-    /// The most that half the young generation may grow to
-    #[arg(long, value_name = "MB", value_parser = megabytes)]
-    max_semi_space_size: Option<usize>,
-    /// The least that it may shrink to
-    #[arg(long, value_name = "MB", value_parser = megabytes)]
-    min_semi_space_size: Option<usize>,
+    #[command(flatten)]
+    pub limit: LimitFlags,
     /// The pause that the collector aims at [default: 2]
     #[arg(long, value_name = "MS", value_parser = milliseconds)]
     gc_pause_target: Option<Duration>,
@@ -41,15 +35,6 @@ pub struct MemoryFlags {
 
 impl MemoryFlags {
     pub fn configure(&self, mut builder: IsolateBuilder) -> Result<IsolateBuilder, String> {
-        if let Some(bytes) = self.max_old_space_size {
-            builder = builder.max_old_space(bytes);
-        }
-        if let Some(bytes) = self.max_semi_space_size {
-            builder = builder.max_semi_space(bytes);
-        }
-        if let Some(bytes) = self.min_semi_space_size {
-            builder = builder.min_semi_space(bytes);
-        }
         if let Some(helpers) = self.gc_threads.or(self.single_threaded_gc.then_some(0)) {
             builder = builder.gc_threads(helpers);
         }

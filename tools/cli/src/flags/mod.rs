@@ -4,7 +4,7 @@ mod engine;
 mod memory;
 mod profiling;
 mod running;
-mod values;
+pub mod values;
 
 use std::ffi::OsString;
 
@@ -71,6 +71,14 @@ impl Flags {
 
     pub fn isolate_builder(&self) -> Result<IsolateBuilder, String> {
         self.memory.configure(self.engine.configure(Isolate::builder()))
+    }
+
+    pub fn build_isolate(&self, builder: IsolateBuilder) -> Result<Isolate, caroni::Error> {
+        self.memory.limit.build(builder, self.profiling.diagnostic_dir.as_deref())
+    }
+
+    pub fn asks_only_for_heap_config(&self) -> bool {
+        self.memory.limit.print_heap_config && !self.running.names_a_program()
     }
 
     pub fn program(&self) -> Result<Program, String> {

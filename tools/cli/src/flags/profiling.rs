@@ -53,9 +53,9 @@ pub struct ProfilingFlags {
     #[arg(long, value_name = "BYTES", requires = "heap_prof", value_parser = count)]
     heap_prof_interval: Option<usize>,
 
-    /// The folder for the snapshots and profiles that flags ask for
+    /// The folder for the snapshots and profiles that are not given a path
     #[arg(long, value_name = "FOLDER")]
-    diagnostic_dir: Option<PathBuf>,
+    pub diagnostic_dir: Option<PathBuf>,
     /// Name compiled code for Linux perf, in /tmp/perf-PID.map
     #[arg(long)]
     perf_basic_prof: bool,

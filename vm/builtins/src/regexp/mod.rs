@@ -42,8 +42,19 @@ fn home<'s>(cx: &mut Cx<'s>) -> Result<Local<'s, RegExpHome>> {
         let (model, home) = (alloc(cx, prototype)?, cx.allocate::<RegExpHome>()?);
         home.set_initial_shape(model.shape(cx));
         home.set_patterns(pattern::new_cache(cx)?);
+        cx.add_cache_dropper(drop_programs);
         Ok(home)
     })
+}
+
+/// A pattern that is still in use is compiled again when it next runs.
+fn drop_programs(cx: &mut Cx<'_>) {
+    if let Some(home) = cx.known_in_realm::<_, RegExpHome>(&GLOBALS) {
+        let cache = cx.raw(home).patterns();
+        let patterns =
+            (0..cache.slot_count()).filter_map(|slot| cache.try_at(slot)?.cast::<RegExpPattern>());
+        patterns.for_each(|pattern| pattern.clear_program());
+    }
 }
 
 /// RegExpAlloc

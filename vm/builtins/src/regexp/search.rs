@@ -23,7 +23,7 @@ impl ChargedMatcher {
     #[cold]
     fn grow_stack(&mut self, cx: &mut Cx<'_>) -> Result<()> {
         let larger = cx.charge(self.matcher.heap_size() + self.matcher.stack_request())?;
-        self.matcher.grow_stack().map_err(|_| cx.terminate(Termination::OutOfMemory))?;
+        self.matcher.grow_stack().map_err(|_| cx.out_of_memory(larger.bytes()))?;
         self.charge = Some(larger);
         Ok(())
     }

@@ -4,15 +4,19 @@
 //! by the script's names, after V8's conventions, which the tools know.
 
 mod edges;
+mod family;
 mod location;
 mod names;
+mod stack;
 
 use std::cell::Cell;
 
 use caroni_heap::{Cause, Collection, ObjectIndex, Tail};
 pub use edges::Edge;
+pub use family::Family;
 pub use location::{Locator, SourceLocation};
 pub use names::{Category, Class, Label};
+pub use stack::Activation;
 
 use crate::*;
 
@@ -42,11 +46,17 @@ pub struct Ephemeron<'g> {
 impl Cx<'_> {
     /// Collects, and shows what is left.
     pub fn heap_graph(&mut self) -> HeapGraph<'_> {
-        self.collect(Collection::Full, Cause::Snapshot);
-        let index = self.isolate.heap.index_objects();
-        let mut graph = HeapGraph { isolate: self.isolate, index, ephemerons: Vec::new() };
+        let mut graph = self.strong_heap_graph();
         graph.ephemerons = graph.find_ephemerons();
         graph
+    }
+
+    /// As [`heap_graph`](Self::heap_graph), without the memory that it takes to find ephemerons by
+    /// their keys. A weak table simply holds its values.
+    pub fn strong_heap_graph(&mut self) -> HeapGraph<'_> {
+        self.collect(Collection::Full, Cause::Snapshot);
+        let index = self.isolate.heap.index_objects();
+        HeapGraph { isolate: self.isolate, index, ephemerons: Vec::new() }
     }
 }
 

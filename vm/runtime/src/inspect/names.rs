@@ -6,7 +6,7 @@ use super::Node;
 use crate::*;
 
 /// The sorts of node that the tools tell apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Category {
     /// An internal object of fixed size.
     Hidden,

@@ -57,11 +57,12 @@ impl<'s> Cx<'s> {
         aux: u32,
         space: Space,
     ) -> Result<Address> {
-        let isolate = self.isolate;
         self.schedule_ageing();
-        // SAFETY: the shape is rooted, and `&mut self` shows that no `Raw` is in use.
-        unsafe { self.watched(|| isolate.heap.allocate(shape.address(), aux, space, isolate)) }
-            .map_err(|_| self.terminate(Termination::OutOfMemory))
+        // SAFETY: the shape is rooted, and `&mut Cx` shows that no `Raw` is in use.
+        let attempt = |cx: &mut Self| unsafe {
+            cx.watched(|| cx.heap().allocate(shape.address(), aux, space, cx.isolate))
+        };
+        attempt(self).or_else(|_| self.insist(shape.layout().size(aux), attempt))
     }
 
     /// Allocates an object of a kind that is no JavaScript object.
@@ -72,7 +73,7 @@ impl<'s> Cx<'s> {
         space: Space,
     ) -> Result<Local<'s, T>> {
         const { assert!(!T::KIND.is_object(), "JavaScript objects are made by `Cx::create`") };
-        let aux = u32::try_from(aux).map_err(|_| self.terminate(Termination::OutOfMemory))?;
+        let aux = u32::try_from(aux).map_err(|_| self.out_of_memory(aux))?;
         let isolate = self.isolate;
         let shape = isolate.roots.kind_shapes[T::KIND as usize].local(isolate);
         // SAFETY: it is the shape of `T`.
@@ -108,11 +109,11 @@ impl<'s> Cx<'s> {
     pub(crate) fn allocate_shape(&mut self, kind: Kind, in_object: u8) -> Result<Local<'s, Shape>> {
         let layout = kind.description().layout(kind, in_object.into());
         let meta_shape = self.isolate.roots.kind_shapes[Kind::Shape as usize].word().address();
-        let isolate = self.isolate;
-        // SAFETY: the meta shape is a root, and `&mut self` shows that no `Raw` is in use.
-        let address =
-            unsafe { self.watched(|| isolate.heap.allocate_shape(meta_shape, layout, isolate)) }
-                .map_err(|_| self.terminate(Termination::OutOfMemory))?;
+        // SAFETY: the meta shape is a root, and `&mut Cx` shows that no `Raw` is in use.
+        let attempt = |cx: &mut Self| unsafe {
+            cx.watched(|| cx.heap().allocate_shape(meta_shape, layout, cx.isolate))
+        };
+        let address = attempt(self).or_else(|_| self.insist(caroni_heap::SHAPE_SIZE, attempt))?;
         // SAFETY: it is a fresh shape.
         let shape: Local<'s, Shape> = unsafe { self.root_word(Word::pointer(address)) };
         shape.set_instance_kind(kind);
@@ -141,9 +142,9 @@ impl<'s> Cx<'s> {
 
     /// Counts off-heap memory against the limit. Call it before allocating that memory.
     pub fn charge(&mut self, bytes: usize) -> Result<Charge> {
-        // SAFETY: `&mut self` shows that no `Raw` is in use.
-        unsafe { self.isolate.heap.charge(bytes, self.isolate) }
-            .map_err(|_| self.terminate(Termination::OutOfMemory))
+        // SAFETY: `&mut Cx` shows that no `Raw` is in use.
+        let attempt = |cx: &mut Self| unsafe { cx.isolate.heap.charge(bytes, cx.isolate) };
+        attempt(self).or_else(|_| self.insist(bytes, attempt))
     }
 
     pub fn collect(&mut self, collection: Collection, cause: Cause) {

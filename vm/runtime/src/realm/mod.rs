@@ -146,11 +146,17 @@ impl<'s> Cx<'s> {
         make: impl FnOnce(&mut Self) -> Result<Local<'s, T>>,
     ) -> Result<Local<'s, T>> {
         const { assert!(size_of::<S>() > 0, "empty statics may share an address") };
-        if let Some(known) = self.made_for(item) {
-            return Ok(self.root(known.expect()));
+        if let Some(known) = self.known_in_realm(item) {
+            return Ok(known);
         }
         let made = make(self)?;
         self.remember_for(item, made.as_value()).map(|()| made)
+    }
+
+    /// What [`once_per_realm`](Self::once_per_realm) has made for `item`, if anything.
+    #[inline]
+    pub fn known_in_realm<S, T: Type>(&self, item: &'static S) -> Option<Local<'s, T>> {
+        self.made_for(item).map(|known| self.root(known.expect()))
     }
 
     #[inline]

@@ -1,0 +1,73 @@
+//! The near-limit callback, the ceiling, and what an embedder can do after an out-of-memory.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+
+use caroni::Error;
+
+use crate::{MB, builder, report_of};
+
+/// Keeps `megabytes` in the global `kept`.
+fn keep(megabytes: usize) -> String {
+    format!(
+        "var kept = []; while (kept.length < {megabytes} * 128) kept.push(new Array(1000).fill(0));"
+    )
+}
+
+#[test]
+fn a_callback_grants_more_up_to_twice_the_limit() {
+    let (sender, grants) = mpsc::channel();
+    let builder = builder(8).on_near_heap_limit(move |near| {
+        let limit = near.heap_statistics().limit + 4 * MB;
+        sender.send((limit / MB, near.ceiling() / MB, near.set_heap_limit(limit).is_ok())).unwrap();
+    });
+    let mut isolate = builder.build().unwrap();
+    isolate.evaluate::<()>("fits.js", &keep(13)).unwrap();
+    assert_eq!(grants.try_iter().collect::<Vec<_>>(), [(12, 16, true), (16, 16, true)]);
+    assert_eq!(report_of(isolate.evaluate::<()>("more.js", &keep(20))).limit, 16 * MB);
+    assert_eq!(grants.try_iter().collect::<Vec<_>>(), [(20, 16, false)]);
+}
+
+#[test]
+fn after_an_error_the_embedder_can_look_raise_and_lower() {
+    let mut isolate = builder(4).heap_limit_ceiling(40 * MB).build().unwrap();
+    report_of(isolate.evaluate::<()>("first.js", &keep(30)));
+    let mut snapshot = Vec::new();
+    isolate.write_heap_snapshot(&mut snapshot).unwrap();
+    assert!(String::from_utf8(snapshot).unwrap().contains("\"kept\""));
+
+    let refusal = isolate.set_heap_limit(40 * MB + 1).unwrap_err();
+    assert!(matches!(&refusal, Error::InvalidOption(why) if why.contains("ceiling of 40 MB")));
+    isolate.set_heap_limit(40 * MB).unwrap();
+    isolate.evaluate::<()>("again.js", &keep(30)).unwrap();
+
+    assert!(isolate.set_heap_limit(4 * MB).is_err());
+    isolate.evaluate::<()>("drop.js", "kept = null").unwrap();
+    isolate.set_heap_limit(4 * MB).unwrap();
+    assert_eq!(report_of(isolate.evaluate::<()>("last.js", &keep(30))).limit, 4 * MB);
+}
+
+#[test]
+fn a_ceiling_below_the_limit_is_refused() {
+    assert!(matches!(builder(8).heap_limit_ceiling(4 * MB).build(), Err(Error::InvalidOption(_))));
+}
+
+#[test]
+fn a_callback_that_panics_leaves_the_isolate_usable() {
+    let mut isolate = builder(4).on_near_heap_limit(|_| panic!("no more")).build().unwrap();
+    let grow = AssertUnwindSafe(|| isolate.evaluate::<()>("grow.js", "new ArrayBuffer(5 << 20)"));
+    assert_eq!(catch_unwind(grow).unwrap_err().downcast_ref(), Some(&"no more"));
+    assert_eq!(isolate.evaluate::<u32>("after.js", "6 * 7").unwrap(), 42);
+}
+
+#[test]
+fn caches_are_dropped_before_the_heap_gives_up() {
+    let mut isolate = builder(8).build().unwrap();
+    let compile =
+        "var patterns = Array.from({ length: 200 }, (_, i) => new RegExp('a?b'.repeat(400) + i));
+                   patterns.forEach(pattern => pattern.test(''));";
+    isolate.evaluate::<()>("compile.js", compile).unwrap();
+    assert!(isolate.heap_statistics().charged > 2 * MB);
+    isolate.evaluate::<()>("fill.js", "var all = new ArrayBuffer(6 << 20)").unwrap();
+    assert!(isolate.evaluate::<bool>("use.js", "patterns[7].test('b'.repeat(400) + 7)").unwrap());
+}

@@ -1,0 +1,57 @@
+//! What each frame of the stack holds.
+
+use caroni_bytecode::Register;
+
+use super::{HeapGraph, Node};
+use crate::*;
+
+/// The frame of a function that has bytecode.
+#[derive(Clone, Copy)]
+pub struct Activation<'g> {
+    graph: &'g HeapGraph<'g>,
+    frame: Frame,
+    code: Raw<'g, Code>,
+}
+
+impl HeapGraph<'_> {
+    /// Innermost first.
+    pub fn activations(&self) -> impl Iterator<Item = Activation<'_>> {
+        self.isolate.stack.frames().filter_map(move |frame| {
+            // SAFETY: the frame stays on the stack while the graph borrows the context.
+            let code = unsafe { frame.code(self.isolate) }?;
+            Some(Activation { graph: self, frame, code })
+        })
+    }
+}
+
+impl<'g> Activation<'g> {
+    pub fn function(self) -> Raw<'g, FunctionInfo> {
+        self.code.info()
+    }
+
+    /// The same for all frames of one function.
+    pub fn function_key(self) -> usize {
+        self.code.address().get()
+    }
+
+    /// The variables that it shares with closures.
+    pub fn scope(self) -> Option<Node<'g>> {
+        self.register(Register::CONTEXT)
+    }
+
+    pub fn receiver(self) -> Option<Node<'g>> {
+        self.register(Register::THIS)
+    }
+
+    /// The objects among its parameters, variables and temporaries, each with its register.
+    pub fn locals(self) -> impl Iterator<Item = (Register, Node<'g>)> {
+        let registers = (Register::FIRST_PARAMETER.0..self.code.register_count()).map(Register);
+        registers.filter_map(move |register| Some((register, self.register(register)?)))
+    }
+
+    fn register(self, register: Register) -> Option<Node<'g>> {
+        debug_assert!(register.0 < self.code.register_count());
+        // SAFETY: a frame with code has the fixed registers, and as many in all as the code says.
+        self.graph.node(unsafe { self.frame.get(register) })
+    }
+}
