@@ -29,7 +29,10 @@ pub fn print_ast(entry: &Entry, natives: bool) -> Result<(), String> {
 
 fn print(name: &str, units: &[u16], natives: bool) -> Result<(), String> {
     let stack_limit = StackLimit::new((&raw const natives).addr() - STACK_BYTES / 2);
-    let (source, options) = (Source::Utf16(units), Options { lazy: true, natives, stack_limit });
+    let (source, options) = (
+        Source::Utf16(units),
+        Options { lazy: true, natives, stack_limit, meter: &caroni_syntax::Unmetered },
+    );
     let mut output = BufWriter::new(io::stdout().lock());
     let written = goal_of(name, source, options)
         .and_then(|goal| write_estree(source, goal, options, &mut output))
@@ -62,7 +65,7 @@ fn goal_of(name: &str, source: Source<'_>, options: Options) -> Result<Goal, Err
 fn offset_of(error: &Error) -> Option<usize> {
     match error {
         Error::Syntax { range, .. } => Some(range.start as usize),
-        Error::TooDeep => None,
+        Error::TooDeep | Error::TooLarge { .. } => None,
     }
 }
 

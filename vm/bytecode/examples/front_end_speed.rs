@@ -12,7 +12,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let text = std::fs::read(std::env::args().nth(1).ok_or("usage: front_end_speed FILE")?)?;
     let marker = 0u8;
     let stack_limit = (&raw const marker).addr() - 4 * 1024 * 1024;
-    let options = |lazy| Options { lazy, natives: false, stack_limit };
+    let options =
+        |lazy| Options { lazy, natives: false, stack_limit, meter: &caroni_bytecode::Unmetered };
 
     let compile = |lazy| compile(Source::Latin1(&text), Goal::Script, &[], options(lazy)).map(drop);
     report("compile lazily", || compile(true))?;

@@ -1,13 +1,13 @@
 //! The entry points: source text in, function templates out.
 
 use caroni_syntax::ast::Program;
-use caroni_syntax::{Arena, StackLimit};
+use caroni_syntax::{Arena, Meter, StackLimit};
 
 use crate::generator::{EvalFlags, Generator, Inherited};
 use crate::{CompileError, FunctionCode, FunctionTemplate, ModuleDescription, Source};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct Options<'m> {
     /// Whether inner functions are only checked, to be compiled by [`compile_lazy`].
     pub lazy: bool,
     /// Whether `%Name(…)` calls the global binding `%Name`.
@@ -15,12 +15,14 @@ pub struct Options {
     /// The lowest native stack address that may be reached; beyond it the result is
     /// [`CompileError::TooDeep`].
     pub stack_limit: usize,
+    /// If it refuses, the result is [`CompileError::TooLarge`].
+    pub meter: &'m dyn Meter,
 }
 
-impl From<Options> for caroni_syntax::Options {
-    fn from(options: Options) -> Self {
-        let Options { lazy, natives, stack_limit } = options;
-        Self { lazy, natives, stack_limit: StackLimit::new(stack_limit) }
+impl<'m> From<Options<'m>> for caroni_syntax::Options<'m> {
+    fn from(options: Options<'m>) -> Self {
+        let Options { lazy, natives, stack_limit, meter } = options;
+        Self { lazy, natives, stack_limit: StackLimit::new(stack_limit), meter }
     }
 }
 
@@ -52,7 +54,7 @@ pub fn compile(
     source: Source<'_>,
     goal: Goal,
     outer: &[&[u8]],
-    options: Options,
+    options: Options<'_>,
 ) -> Result<FunctionTemplate, CompileError> {
     use caroni_syntax::Goal as Grammar;
     let flags = EvalFlags::decode(if let Goal::DirectEval { flags } = goal { flags } else { 0 });
@@ -85,7 +87,7 @@ pub struct Unit {
 pub fn compile_unit(
     source: Source<'_>,
     goal: Goal,
-    options: Options,
+    options: Options<'_>,
 ) -> Result<Unit, CompileError> {
     if goal == Goal::Module {
         let (template, module) = compile_module(source, options)?;
@@ -96,7 +98,7 @@ pub fn compile_unit(
 
 pub fn compile_module(
     source: Source<'_>,
-    options: Options,
+    options: Options<'_>,
 ) -> Result<(FunctionTemplate, ModuleDescription), CompileError> {
     let arena = Arena::new();
     let tree = caroni_syntax::parse(&arena, source, caroni_syntax::Goal::Module, options.into())?;
@@ -109,12 +111,12 @@ pub fn compile_module(
 
 /// Compiles a function from its [`FunctionBody::Lazy`](crate::FunctionBody::Lazy). `source` is the
 /// whole text that it came from, and `outer` describes the contexts of one of its closures, as for
-/// [`compile`]. The only possible error is [`CompileError::TooDeep`].
+/// [`compile`]. It finds no syntax error.
 pub fn compile_lazy(
     source: Source<'_>,
     mut lazy: &[u8],
     outer: &[&[u8]],
-    options: Options,
+    options: Options<'_>,
 ) -> Result<FunctionCode, CompileError> {
     let inherited = Inherited::read(&mut lazy);
     let arena = Arena::new();

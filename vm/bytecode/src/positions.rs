@@ -1,4 +1,4 @@
-//! The table from bytecode offsets to source positions.
+//! The table from bytecode offsets to source positions. It follows that of the [locals](crate::locals).
 //!
 //! An entry holds from its instruction until the next entry. Only instructions that can throw or
 //! call get one, and only if the position changes. Each is a few varints, relative to the last:
@@ -26,8 +26,8 @@ pub fn position_at(table: &[u8], offset: u32) -> Position {
 }
 
 /// Each entry, with the bytecode offset from which it holds.
-pub(crate) fn positions(mut table: &[u8]) -> impl Iterator<Item = (u32, Position)> {
-    let (mut start, mut offset) = (0u32, 0);
+pub(crate) fn positions(table: &[u8]) -> impl Iterator<Item = (u32, Position)> {
+    let (mut table, mut start, mut offset) = (crate::locals::split(table).1, 0u32, 0);
     std::iter::from_fn(move || {
         let head = (!table.is_empty()).then(|| varint::read(&mut table))?;
         start = start.saturating_add(head >> 1);
@@ -65,7 +65,7 @@ impl PositionWriter {
         (self.last_start, self.last) = (start, position);
     }
 
-    pub(crate) fn finish(self) -> Vec<u8> {
-        self.bytes
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 }

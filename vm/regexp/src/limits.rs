@@ -13,3 +13,13 @@ pub const MAX_INSTRUCTIONS: usize = 1 << 19;
 /// Ranges and characters handled while building the classes of one pattern. A few units of pattern
 /// (`\p{L}`) can stand for hundreds of ranges, so its length alone is too loose a bound.
 pub const MAX_CLASS_WORK: usize = 1 << 22;
+
+/// The most bytes that [`validate`](crate::validate) takes for a pattern of `length`.
+pub fn scratch_to_validate(length: usize) -> usize {
+    length.min(MAX_PATTERN_LENGTH) * 48 + length * size_of::<u16>()
+}
+
+/// The most bytes that compiling takes for a pattern of `length`, with `class_work` allowed.
+pub fn scratch_to_compile(length: usize, class_work: usize) -> usize {
+    length.min(MAX_PATTERN_LENGTH) * 128 + class_work * 16
+}

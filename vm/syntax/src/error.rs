@@ -11,6 +11,8 @@ pub enum Error {
     Syntax { message: String, range: Range<u32> },
     /// The text nests more deeply than the native stack allows.
     TooDeep,
+    /// The [`Meter`](crate::Meter) did not allow this much.
+    TooLarge { bytes: usize },
 }
 
 /// The error is boxed to keep the results of the grammar's functions small.
@@ -41,6 +43,7 @@ impl fmt::Display for Error {
         match self {
             Self::Syntax { message, .. } => f.write_str(message),
             Self::TooDeep => f.write_str("Maximum call stack size exceeded"),
+            Self::TooLarge { bytes } => write!(f, "Compiling takes at least {bytes} bytes"),
         }
     }
 }

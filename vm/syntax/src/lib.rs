@@ -7,6 +7,7 @@
 pub mod ast;
 mod error;
 mod estree;
+mod meter;
 mod names;
 mod parser;
 mod scanner;
@@ -20,6 +21,7 @@ pub mod varint;
 pub use bumpalo::Bump as Arena;
 pub use error::Error;
 pub use estree::write_estree;
+pub use meter::{Meter, Unmetered};
 pub use names::{Name, Names};
 pub use parser::{Context, Goal, Options, Tree, parse, parse_skipped};
 pub use source::{Source, Span};

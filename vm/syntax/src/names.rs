@@ -174,6 +174,10 @@ impl Names {
         names
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        size_of_val(&*self.units) + 2 * size_of_val(&*self.starts) + size_of_val(&*self.buckets)
+    }
+
     pub fn text(&self, name: Name) -> &[u16] {
         &self.units[self.starts[name.index()] as usize..self.starts[name.index() + 1] as usize]
     }

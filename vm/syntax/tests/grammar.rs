@@ -10,7 +10,12 @@ fn with_tree<T>(
     inspect: impl FnOnce(&Tree<'_>) -> T,
 ) -> Result<T, Error> {
     let (arena, units) = (Arena::new(), text.encode_utf16().collect::<Vec<_>>());
-    let options = Options { lazy, natives: false, stack_limit: StackLimit::new(0) };
+    let options = Options {
+        lazy,
+        natives: false,
+        stack_limit: StackLimit::new(0),
+        meter: &caroni_syntax::Unmetered,
+    };
     parse(&arena, Source::Utf16(&units), goal, options).map(|tree| inspect(&tree))
 }
 
@@ -24,7 +29,7 @@ fn error_in(body: &str) -> Option<(String, String)> {
         Error::Syntax { message, range } => {
             (message, text[range.start as usize..range.end as usize].to_owned())
         }
-        Error::TooDeep => panic!("{body} is not deep"),
+        other => panic!("{body}: {other}"),
     })
 }
 

@@ -71,14 +71,16 @@ impl<'g> Survey<'g> {
         let function = activation.function();
         let mut local = |node, number, name: &dyn Fn() -> String| {
             let via = Via::Named(activation.function_key(), number);
-            self.root(node, via, || format!("({} of {})", name(), describe_function(function)));
+            self.root(node, via, || format!("{} (in {})", name(), describe_function(function)));
             self.drain();
         };
         activation.scope().into_iter().for_each(|node| local(node, 0, &|| "the scope".into()));
-        activation.receiver().into_iter().for_each(|node| local(node, 1, &|| "`this`".into()));
-        activation
-            .locals()
-            .for_each(|(register, node)| local(node, register.0, &|| "a local".into()));
+        activation.receiver().into_iter().for_each(|node| local(node, 1, &|| "this".into()));
+        for (register, node) in activation.locals() {
+            let name =
+                || activation.variable_name(register).map_or("a temporary".into(), presentable);
+            local(node, register.0, &name);
+        }
     }
 
     fn root(&mut self, node: Node<'g>, via: Via, reference: impl FnOnce() -> String) {

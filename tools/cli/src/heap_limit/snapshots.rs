@@ -1,13 +1,17 @@
 //! `--heapsnapshot-near-heap-limit`
 //!
 //! The last snapshot is taken when the limit is reached. Any others are for comparing with it, and
-//! are spread over the approach: they follow the full collections that leave the heap ever fuller.
+//! are spread over the approach, which is cut into as many stages of fullness.
 
 use std::fs::File;
 use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use caroni::{Error, GcEvent, GcKind, InterruptHandle, Isolate, IsolateBuilder};
+use caroni::{
+    Error, GcCause, GcEvent, GcKind, HeapStatistics, InterruptHandle, Isolate, IsolateBuilder,
+    Scope,
+};
 use caroni_node::diagnostics;
 
 use crate::complain;
@@ -17,27 +21,55 @@ const NEAR: f64 = 0.7;
 
 /// Builds an isolate that takes up to `count` snapshots.
 pub fn build(mut builder: IsolateBuilder, count: usize) -> Result<Isolate, Error> {
-    let handle = Arc::new(OnceLock::new());
+    let approach = Arc::new(Approach { stages: count.saturating_sub(1), ..Approach::default() });
     if count > 0 {
         builder = builder.on_near_heap_limit(|near| save(|file| near.write_heap_snapshot(file)));
     }
     if count > 1 {
-        builder = builder.on_gc(watch_approach(count - 1, handle.clone()));
+        let approach = approach.clone();
+        builder = builder.on_gc(move |event| approach.observe(event));
     }
-    builder.build().inspect(|isolate| _ = handle.set(isolate.interrupt_handle()))
+    builder.build().inspect(|isolate| _ = approach.isolate.set(isolate.interrupt_handle()))
 }
 
-fn watch_approach(count: usize, handle: Arc<OnceLock<InterruptHandle>>) -> impl FnMut(&GcEvent) {
-    let mut passed = 0;
-    move |GcEvent { kind, after, .. }| {
-        let fullness = (after.used - after.young.used + after.charged) as f64 / after.limit as f64;
-        let stage = ((fullness - NEAR) / (1.0 - NEAR) * count as f64).ceil() as usize;
-        if matches!(kind, GcKind::MarkSweep | GcKind::MarkCompact)
-            && stage.min(count) > passed
-            && let Some(handle) = handle.get()
+#[derive(Default)]
+struct Approach {
+    stages: usize,
+    passed: AtomicUsize,
+    /// A look has been asked for, or has found mostly garbage, since the last full collection that
+    /// the heap chose to make. This bounds the collections that looking adds.
+    has_looked: AtomicBool,
+    isolate: OnceLock<InterruptHandle>,
+}
+
+impl Approach {
+    /// The stage that the heap is in, if that is a new one.
+    fn new_stage(&self, heap: &HeapStatistics) -> Option<usize> {
+        let fullness = (heap.used - heap.young.used + heap.charged) as f64 / heap.limit as f64;
+        let stage = ((fullness - NEAR) / (1.0 - NEAR) * self.stages as f64).ceil() as usize;
+        Some(stage.min(self.stages)).filter(|&stage| stage > self.passed.load(Relaxed))
+    }
+
+    fn observe(self: &Arc<Self>, event: &GcEvent) {
+        let is_full = matches!(event.kind, GcKind::MarkSweep | GcKind::MarkCompact);
+        if is_full && !matches!(event.cause, GcCause::Requested | GcCause::Snapshot) {
+            self.has_looked.store(false, Relaxed);
+        }
+        if self.new_stage(&event.after).is_some()
+            && let Some(isolate) = self.isolate.get()
+            && !self.has_looked.swap(true, Relaxed)
         {
-            passed = stage;
-            handle.run(|scope| save(|file| scope.write_heap_snapshot(file)));
+            let approach = self.clone();
+            isolate.run(move |scope| approach.look(scope));
+        }
+    }
+
+    fn look(&self, scope: &mut Scope<'_>) {
+        scope.collect_garbage();
+        if let Some(stage) = self.new_stage(&scope.heap_statistics()) {
+            self.passed.store(stage, Relaxed);
+            save(|file| scope.write_heap_snapshot(file));
+            self.has_looked.store(false, Relaxed);
         }
     }
 }

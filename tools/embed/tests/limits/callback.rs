@@ -61,6 +61,20 @@ fn a_callback_that_panics_leaves_the_isolate_usable() {
 }
 
 #[test]
+fn idle_bytecode_is_dropped_before_the_heap_gives_up() {
+    let mut isolate = builder(8).build().unwrap();
+    let compile = "var all = Array.from({ length: 300 }, (_, i) => eval(`x => { ${'x=[x,x];'.repeat(500)} return ${i} }`));
+                   all.forEach(f => f());";
+    isolate.evaluate::<()>("compile.js", compile).unwrap();
+    isolate.collect_garbage();
+    let used = isolate.heap_statistics().used;
+    isolate
+        .evaluate::<()>("fill.js", &format!("new ArrayBuffer({})", 8 * MB - used / 2 - MB))
+        .unwrap();
+    assert_eq!(isolate.evaluate::<u32>("use.js", "all[7]()").unwrap(), 7);
+}
+
+#[test]
 fn caches_are_dropped_before_the_heap_gives_up() {
     let mut isolate = builder(8).build().unwrap();
     let compile =

@@ -42,21 +42,32 @@ fn survives(source: &str, count: usize, expected: &str) -> bool {
     first.is_ok()
 }
 
+/// Runs `body`, and gives the bytes that it took from the system's allocator and did not give back.
+///
+/// A heap's last tables are freed only when the epoch has moved on, and then perhaps by another
+/// test's thread. A true leak is there every time.
+fn leaked_by(mut body: impl FnMut()) -> i64 {
+    let settle = || (0..8).for_each(|_| crossbeam_epoch::pin().flush());
+    let mut once = || {
+        settle();
+        allocation_counter::measure(|| (body(), settle()).1).bytes_current
+    };
+    (0..20).map(|_| once()).find(|&bytes| bytes <= 0).unwrap_or_else(once)
+}
+
 /// The number of allocations that were failed.
 fn fail_each_allocation(source: &str) -> Result<usize, String> {
     let expected = run(&mut isolate(), source).map_err(|error| error.to_string())?;
     for count in 0.. {
         let mut outcome = Ok(false);
-        let taken = allocation_counter::measure(|| {
-            outcome = catch_unwind(|| survives(source, count, &expected)).map_err(drop);
+        let leaked = leaked_by(|| {
+            outcome = outcome
+                .and_then(|_| catch_unwind(|| survives(source, count, &expected)).map_err(drop));
         });
         match outcome {
             Err(()) => return Err(format!("a panic with {count} allocations")),
-            _ if taken.bytes_current > 0 => {
-                return Err(format!(
-                    "{} bytes leaked with {count} allocations",
-                    taken.bytes_current
-                ));
+            _ if leaked > 0 => {
+                return Err(format!("{leaked} bytes leaked with {count} allocations"));
             }
             Ok(true) => return Ok(count),
             Ok(false) => {}

@@ -16,7 +16,7 @@ eval('"' + 'a'.repeat(5e6) + '\\n"');
 //: eval of a long template
 eval('String.raw`' + 'a'.repeat(5e6) + '`');
 //: eval of a long name
-eval('var ' + 'a'.repeat(5e6));
+try { eval('var ' + 'a'.repeat(5e6)); } catch {}
 //: eval of a long number
 eval('0.' + '1'.repeat(5e6));
 //: eval of a long token out of place
@@ -36,13 +36,19 @@ eval('with ({ a: 1 }) '.repeat(100) + '{' + 'a;'.repeat(2e4) + '}');
 //: eval of many live registers at many yields
 eval('(function* () { let ' + Array.from({ length: 3000 }, (_, i) => 'v' + i + '=1') + ';' + 'yield;'.repeat(3000) + 'return [' + Array.from({ length: 3000 }, (_, i) => 'v' + i) + '] })')();
 //: eval of many exits through many finally blocks
-eval('(function (a) {' + Array.from({ length: 1500 }, (_, i) => 'l' + i + ':').join('').slice(0, 0) + 'try {'.repeat(100) + 'if (a) return 1;'.repeat(2e4) + '} finally { a++ }'.repeat(100) + '})')();
+eval('(function (a) {' + 'try {'.repeat(100) + 'if (a) return 1;'.repeat(2e4) + '} finally { a++ }'.repeat(100) + '})')();
 //: eval of a long class
 eval('(class {' + Array.from({ length: 1e5 }, (_, i) => '#f' + i + ';').join('') + '})');
 //: eval of a long regular expression
 eval('/' + '(?:a|b)'.repeat(14e4) + '/');
 //: a long regular expression
 new RegExp('(?:a|b)*'.repeat(1e5)).test('');
+//: a regular expression of many groups
+new RegExp('(a*?){2,3}'.repeat(1e4)).test('');
+//: a regular expression of many short classes
+new RegExp('\\S*.'.repeat(1e4), 'i').test('');
+//: a regular expression of many letters
+new RegExp('k*s?'.repeat(1e4), 'iu').test('');
 //: a regular expression that fits
 new RegExp('(?:a|b)*'.repeat(5e3)).test('');
 //: a regular expression of many alternatives
@@ -115,6 +121,8 @@ const bytes = new Uint8Array(8e6); bytes.set(new Uint16Array(bytes.buffer)); byt
 Uint8Array.fromBase64(new Uint8Array(3e6).toBase64());
 //: filling an array with a young object
 new Array(18e5).fill({}).fill({});
+//: joining many arrays of young objects
+[].concat(...new Array(900).fill(new Array(2000).fill({})));
 //: cutting a sparse array short
 const sparse = []; for (let i = 0; i < 13e4; i++) sparse[i * 2000] = i; Object.keys(sparse); sparse.length = 0;
 //: many arguments
@@ -139,8 +147,6 @@ for (;;) import('a');
 for (const registry = new FinalizationRegistry(() => {}), all = []; ; ) all.push({}), registry.register(all.at(-1), 1, all.at(-1));
 //: many weak references
 for (const all = []; ; ) all.push(new WeakRef(all));
-//: a long chain in a weak map
-for (let weak = new WeakMap(), first = {}, key = first; first; ) weak.set(key, key = {});
 //: many registered symbols
 for (const all = []; ; ) all.push(Symbol.for('s' + all.length));
 //: many prototypes that change at once

@@ -44,6 +44,19 @@ fn a_list_is_shown_once_round() {
 }
 
 #[test]
+fn local_variables_are_named() {
+    let report = report(
+        "function main(unused) {
+             { const before = {}; before.a = 1; }
+             { let count = 0; const größe = []; for (;;) fill(größe, count++); }
+         }
+         function fill(list, n) { list.push([n, n, n, n]); }
+         main({});",
+    );
+    assert_eq!(path(&report), ["größe (in main) → Array", "[*] → Array"]);
+}
+
+#[test]
 fn the_keys_of_a_dictionary_are_one_step() {
     let report =
         report("var index = {}; for (let i = 0; ; i++) index['k' + i] = new ArrayBuffer(2000);");

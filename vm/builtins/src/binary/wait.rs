@@ -125,6 +125,9 @@ impl Alarm {
     }
 }
 
+/// What the waiter list, the alarm and the handle take for a wait.
+const WAITER_BYTES: usize = 256;
+
 /// A promise of how the wait ends.
 fn promise_outcome<'s>(
     cx: &mut Cx<'s>,
@@ -132,13 +135,14 @@ fn promise_outcome<'s>(
     waiter: Arc<Waiter>,
     alarm: &Alarm,
 ) -> Result<Local<'s>> {
-    let result = promise::new_promise(cx)?.upcast();
+    let (charge, result) = (cx.charge(WAITER_BYTES)?, promise::new_promise(cx)?.upcast());
     // The waiter keeps the memory, so the array is kept too, through which that is charged.
     let kept = cx.new_fixed_array(&[result, request.access.array.upcast()])?;
     let (kept, pending) = (Persistent::new(cx, kept), waiter.clone());
     alarm.set(jobs::defer(cx, Instant::now().checked_add(request.timeout), move |cx| {
         let result = kept.get(cx).expect::<FixedArray>().at(cx, 0);
         kept.release(cx);
+        drop(charge);
         let outcome = cx.intern_str(conclude(&pending))?;
         promise::resolve(cx, result.expect(), outcome.upcast())
     })?);

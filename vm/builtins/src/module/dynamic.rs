@@ -30,12 +30,18 @@ fn import_into(cx: &mut Cx<'_>, request: Request<'_>, promise: Local<'_, JsPromi
     promise::subscribe(cx, evaluation, reaction)
 }
 
+/// What resolving a specifier, or saying why that fails, may take for each of its code units.
+const BYTES_PER_UNIT: usize = 8;
+
 /// EvaluateImportCall. The rest is left to a job, so that no other module is being evaluated.
 pub(crate) fn import_call<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     static IMPORT: Job = Job(|cx, promise, data| {
         let [realm, texts @ ..] =
             [0, 1, 2, 3].map(|index| data.expect::<FixedArray>().at(cx, index));
-        let texts = texts.map(|text| text.cast::<JsString>().map(|text| text.to_rust_string()));
+        let texts = texts.map(Handle::cast::<JsString>);
+        let length: usize = texts.iter().flatten().map(|text| text.len() as usize).sum();
+        let _copies = cx.charge_scratch(length * BYTES_PER_UNIT)?;
+        let texts = texts.map(|text| text.map(|text| text.to_rust_string()));
         let [referrer, specifier, module_type] = texts.each_ref().map(Option::as_deref);
         let (referrer, specifier) = (referrer.unwrap_or_default(), specifier.unwrap_or_default());
         let request = Request { referrer, specifier, module_type };

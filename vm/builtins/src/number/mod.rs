@@ -6,7 +6,6 @@ mod radix;
 
 use caroni_runtime::*;
 pub(crate) use decimal::group_thousands;
-use num_traits::ToPrimitive;
 pub(crate) use parse::{PARSE_FLOAT, PARSE_INT};
 
 use crate::function::FUNCTION_PROTOTYPE;
@@ -56,7 +55,7 @@ pub static NUMBER_PROTOTYPE: Template = Template {
 fn construct<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let mut value = cx.to_numeric(args.try_get(0).unwrap_or(cx.value(0)))?;
     if let Some(integer) = value.cast::<BigInt>() {
-        value = cx.value(integer.to_big().to_f64().expect("an overflow gives an infinity"));
+        value = cx.value(integer.to_f64());
     }
     let Some(new_target) = args.new_target() else { return Ok(value) };
     let prototype = cx.prototype_from_constructor(new_target, &NUMBER_PROTOTYPE)?;

@@ -3,8 +3,8 @@
 //! The cache has a fixed size. Each entry is an ephemeron whose key is the interned source, so a
 //! literal's program dies with the code that it stands in, and any other with its string.
 
-use caroni_regexp::limits::MAX_PATTERN_LENGTH;
-use caroni_regexp::{Flags, Program};
+use caroni_regexp::limits::{self, MAX_CLASS_WORK, MAX_PATTERN_LENGTH};
+use caroni_regexp::{Error, Flags, Program, Reason};
 use caroni_runtime::*;
 
 /// A hash picks one of the sets, each of which has room for `WAYS` patterns.
@@ -12,6 +12,8 @@ const SETS: usize = 128;
 const WAYS: usize = 8;
 /// More flags than this cannot all be different.
 const MAX_FLAGS: usize = 8;
+/// The work on classes that is allowed at first. Few patterns need more.
+const FIRST_CLASS_WORK: usize = 1 << 13;
 
 pub fn new_cache<'s>(cx: &mut Cx<'s>) -> Result<Local<'s, EphemeronArray>> {
     cx.allocate_array(SETS * WAYS)
@@ -83,9 +85,15 @@ pub fn of_values<'s>(
     if let Some(known) = find(cx, home, source, flags) {
         return Ok(known);
     }
+    let _scratch = cx.charge_scratch(limits::scratch_to_validate(checked_length(source)))?;
     caroni_regexp::validate(&source_units(cx, source), &letters.to_utf16())
         .map_err(|error| cx.syntax_error(error))?;
     add(cx, home, source, flags)
+}
+
+/// A pattern that is too long is refused unread.
+fn checked_length(source: Local<'_, FlatString>) -> usize {
+    Some(source.len() as usize).filter(|&length| length <= MAX_PATTERN_LENGTH).unwrap_or(0)
 }
 
 /// As much of the source as it takes to tell that it is too long.
@@ -126,8 +134,19 @@ pub fn program<'s>(cx: &mut Cx<'s>, pattern: Local<'_, RegExpPattern>) -> Result
 
 #[cold]
 fn compile<'s>(cx: &mut Cx<'s>, pattern: Local<'_, RegExpPattern>) -> Result<Local<'s, Foreign>> {
-    let program = Program::compile(&source_units(cx, pattern.source(cx)), flags_of(pattern))
-        .map_err(|error| cx.syntax_error(error))?;
+    let (source, mut class_work) = (pattern.source(cx), FIRST_CLASS_WORK);
+    let program = loop {
+        let _scratch =
+            cx.charge_scratch(limits::scratch_to_compile(source.len() as usize, class_work))?;
+        match Program::compile_within(&source_units(cx, source), flags_of(pattern), class_work) {
+            Err(Error::InvalidPattern { reason: Reason::TooLarge, .. })
+                if class_work < MAX_CLASS_WORK =>
+            {
+                class_work = MAX_CLASS_WORK.min(4 * class_work);
+            }
+            compiled => break compiled.map_err(|error| cx.syntax_error(error))?,
+        }
+    };
     let charge = cx.charge(size_of::<Program>() + program.heap_size())?;
     cx.new_foreign(program, charge).inspect(|&owner| pattern.set_program(owner))
 }

@@ -15,7 +15,7 @@ use crate::{Goal, Options, Source};
 pub struct EntryFile(PathBuf);
 
 impl EntryFile {
-    pub fn new(folder: &Path, name: &str, goal: Goal, options: Options) -> Self {
+    pub fn new(folder: &Path, name: &str, goal: Goal, options: Options<'_>) -> Self {
         let Key(hash) = Key::new(Source::Latin1(name.as_bytes()), goal, options);
         Self(folder.join(format!("{hash:032x}")))
     }

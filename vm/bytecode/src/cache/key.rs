@@ -11,8 +11,8 @@ use crate::{Goal, Options, Source};
 pub struct Key(pub(super) u128);
 
 impl Key {
-    pub fn new(source: Source<'_>, goal: Goal, options: Options) -> Self {
-        let Options { lazy, natives, stack_limit: _ } = options;
+    pub fn new(source: Source<'_>, goal: Goal, options: Options<'_>) -> Self {
+        let Options { lazy, natives, stack_limit: _, meter: _ } = options;
         let mut hasher = Xxh3Default::new();
         let is_wide = matches!(source, Source::Utf16(_));
         (env!("CARONI_FRONT_END_BUILD"), goal, lazy, natives, is_wide).hash(&mut hasher);

@@ -45,7 +45,12 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     /// `None` unless `bytes` are a whole and sound entry for `key`, which is that of `source`.
-    pub fn read(bytes: &'a [u8], key: Key, source: Source<'_>, options: Options) -> Option<Self> {
+    pub fn read(
+        bytes: &'a [u8],
+        key: Key,
+        source: Source<'_>,
+        options: Options<'_>,
+    ) -> Option<Self> {
         let (checksum, payload) = bytes.strip_prefix(&*header(key))?.split_first_chunk()?;
         if u64::from_le_bytes(*checksum) != xxh3_64(payload) {
             return None;
@@ -85,7 +90,7 @@ pub fn provisional_entry(key: Key, unit: &Unit) -> Vec<u8> {
 pub fn complete_entry(
     source: Source<'_>,
     goal: Goal,
-    options: Options,
+    options: Options<'_>,
     has_run: &dyn Fn(u32) -> bool,
 ) -> Result<Vec<u8>, CompileError> {
     let unit = compile_unit(source, goal, options)?;
@@ -98,7 +103,7 @@ pub fn complete_entry(
 
 struct Collector<'a> {
     source: Source<'a>,
-    options: Options,
+    options: Options<'a>,
     has_run: &'a dyn Fn(u32) -> bool,
     table: TableWriter,
 }

@@ -42,7 +42,7 @@ pub fn find_function(
     source: Source<'_>,
     source_start: u32,
     outer: &[&[u8]],
-    options: Options,
+    options: Options<'_>,
 ) -> Option<FunctionCode> {
     let (count, rest) = table.split_first_chunk()?;
     let (index, codes) = rest.split_at_checked(u32::from_le_bytes(*count) as usize * 8)?;

@@ -3,6 +3,7 @@
 mod function;
 mod instruction;
 mod intrinsic;
+mod memory;
 mod operand;
 
 pub use function::*;

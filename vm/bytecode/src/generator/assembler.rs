@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::effects::JUMP_SIZE;
 use crate::encoding::encode;
+use crate::locals::LocalsWriter;
 use crate::positions::PositionWriter;
 use crate::{FunctionCode, Handler, Instruction, JumpOffset, Position, Register};
 
@@ -32,6 +33,7 @@ pub(super) struct Assembler {
     labels: Vec<u32>,
     handlers: Vec<Handler>,
     positions: PositionWriter,
+    locals: LocalsWriter,
     /// Where in the source the next instructions are.
     pub position: Position,
     reachable: bool,
@@ -48,6 +50,7 @@ impl Assembler {
             labels: Vec::new(),
             handlers: Vec::new(),
             positions: PositionWriter::default(),
+            locals: LocalsWriter::default(),
             position: Position::default(),
             reachable: true,
             mirror: None,
@@ -57,6 +60,22 @@ impl Assembler {
 
     pub(super) fn is_reachable(&self) -> bool {
         self.reachable
+    }
+
+    /// The positions count twice, because they are copied at the end.
+    pub(super) fn memory(&self) -> usize {
+        let jumps = size_of_val(&*self.labels) + size_of_val(&*self.handlers);
+        self.bytes.len() + jumps + 2 * self.positions.bytes().len()
+    }
+
+    /// From here on `register` holds the variable whose name is at `source`.
+    pub(super) fn name_register(&mut self, register: Register, source: u32) {
+        self.locals.declare(self.offset(), register, source);
+    }
+
+    #[inline]
+    pub(super) fn free_registers_from(&mut self, register: Register) {
+        self.locals.free_from(self.offset(), register);
     }
 
     fn offset(&self) -> u32 {
@@ -228,7 +247,7 @@ impl Assembler {
         FunctionCode {
             bytecode: self.bytes,
             handlers: self.handlers,
-            positions: self.positions.finish(),
+            positions: self.locals.finish(self.positions.bytes()),
             ..FunctionCode::default()
         }
     }

@@ -120,7 +120,7 @@ impl<'a> Generator<'a> {
     fn callee(&mut self, callee: Expr<'a>, until: u32) -> Callable {
         let position = callee.span.start;
         let receiver = match callee.kind {
-            Kind::Chain { base, links } if !self.is_too_deep() => {
+            Kind::Chain { base, links } if !self.is_spoilt() => {
                 self.chain(position, base, links, until)
             }
             Kind::Identifier(name) if self.may_be_hidden(self.environment.find(name)) => {

@@ -16,7 +16,7 @@ use crate::{FunctionBody, FunctionKind, FunctionTemplate, Intrinsic, Register};
 impl<'a> Generator<'a> {
     #[inline(never)]
     pub(super) fn class(&mut self, class: &'a Class<'a>, naming: Naming<'a>) {
-        if !self.frame.code.is_reachable() || self.is_too_deep() {
+        if !self.frame.code.is_reachable() || self.is_spoilt() {
             return;
         }
         let naming = class.name.map_or(naming, |name| Naming::Name(name.name));

@@ -73,7 +73,7 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn closure(&mut self, function: &'a Function<'a>, naming: Naming<'a>) {
-        if !self.frame.code.is_reachable() || self.is_too_deep() {
+        if !self.frame.code.is_reachable() || self.is_spoilt() {
             return;
         }
         let naming = function.head.name.map_or(naming, |name| Naming::Name(name.name));

@@ -17,7 +17,7 @@ pub(super) fn stops_at(operator: LogicalOperator) -> (Is, bool) {
 impl<'a> Generator<'a> {
     /// Jumps to `label` if ToBoolean of the expression is `when`, and otherwise goes on.
     pub(super) fn branch(&mut self, expression: Expr<'a>, when: bool, label: Label) {
-        if !self.frame.code.is_reachable() || self.is_too_deep() {
+        if !self.frame.code.is_reachable() || self.is_spoilt() {
             return;
         }
         match expression.kind {

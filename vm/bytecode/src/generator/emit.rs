@@ -61,6 +61,7 @@ impl Generator<'_> {
         let top = self.frame.top;
         let result = body(self);
         self.frame.top = top;
+        self.frame.code.free_registers_from(top);
         result
     }
 

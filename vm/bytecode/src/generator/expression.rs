@@ -14,7 +14,7 @@ use crate::{Constant, Intrinsic, Register};
 impl<'a> Generator<'a> {
     /// Evaluates into the accumulator.
     pub(super) fn value(&mut self, expression: Expr<'a>) {
-        if !self.frame.code.is_reachable() || self.is_too_deep() {
+        if !self.frame.code.is_reachable() || self.is_spoilt() {
             return;
         }
         let (top, position) = (self.frame.top, expression.span.start);
@@ -106,7 +106,7 @@ impl<'a> Generator<'a> {
 
     /// Evaluates an expression whose value is not used.
     pub(super) fn effect(&mut self, expression: Expr<'a>) {
-        if !self.frame.code.is_reachable() || self.is_too_deep() {
+        if !self.frame.code.is_reachable() || self.is_spoilt() {
             return;
         }
         let top = self.frame.top;

@@ -52,6 +52,7 @@ pub(super) struct Frame {
     register_count: u32,
     cache_count: u32,
     constants: Vec<Constant>,
+    constant_bytes: usize,
     shared_constants: FxHashMap<Shared, ConstantIndex>,
     global_caches: FxHashMap<(Name, GlobalAccess), CacheSlot>,
 }
@@ -82,6 +83,7 @@ impl Frame {
             register_count: top.0,
             cache_count: 0,
             constants: Vec::new(),
+            constant_bytes: 0,
             shared_constants: FxHashMap::default(),
             global_caches: FxHashMap::default(),
         }
@@ -112,6 +114,7 @@ impl Frame {
     }
 
     pub(super) fn constant(&mut self, constant: Constant) -> ConstantIndex {
+        self.constant_bytes += constant.own_memory();
         self.constants.push(constant);
         ConstantIndex(self.constants.len() as u32 - 1)
     }
@@ -122,9 +125,14 @@ impl Frame {
         make: impl FnOnce() -> Constant,
     ) -> ConstantIndex {
         *self.shared_constants.entry(key).or_insert_with(|| {
-            self.constants.push(make());
+            self.constant_bytes += self.constants.push_mut(make()).own_memory();
             ConstantIndex(self.constants.len() as u32 - 1)
         })
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        let entries = self.shared_constants.capacity() + self.global_caches.capacity();
+        self.code.memory() + self.constant_bytes + entries * size_of::<(Shared, ConstantIndex)>()
     }
 
     pub(super) fn finish(self) -> FunctionCode {

@@ -18,6 +18,11 @@ const MAX_GATHERED: usize = 64;
 impl<'a> Generator<'a> {
     pub(super) fn array_literal(&mut self, elements: &'a [Expr<'a>], position: u32) {
         let site = self.frame.cache();
+        if elements.len() > MAX_GATHERED
+            && !self.has_room_for(elements.len() * size_of::<Constant>())
+        {
+            return;
+        }
         if let Some(constants) = self.constant_elements(elements) {
             let elements = self.frame.constant(Constant::Elements(constants));
             return self.emit_at(position, CreateArrayFromConstant { elements, site });

@@ -30,6 +30,16 @@ impl RegisterSet {
     }
 }
 
+/// The most that [`record_live_registers`] adds to the code, and what else it takes meanwhile.
+pub(super) fn memory_needed(code: &FunctionCode) -> (usize, usize) {
+    let registers = code.register_count as usize;
+    let is_suspension = |constant: &&Constant| matches!(constant, Constant::Registers(_));
+    let saved = code.constants.iter().filter(is_suspension).count() * registers * size_of::<u32>();
+    // An instruction takes two bytes or more on average.
+    let listing = code.bytecode.len() / 2 * size_of::<(usize, Instruction, usize, Option<usize>)>();
+    (saved, listing + code.bytecode.len() / JUMP_SIZE * registers / 8)
+}
+
 /// Fills in the [`Constant::Registers`] of every `Suspend`, by backward data flow.
 pub(super) fn record_live_registers(code: &mut FunctionCode) {
     let listing: Vec<_> = instructions(&code.bytecode).collect();

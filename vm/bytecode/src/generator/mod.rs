@@ -3,7 +3,8 @@
 //! Conventions of the methods here:
 //! - An expression leaves its value in the accumulator and frees the registers that it took. A
 //!   method that returns a register leaves it allocated, for the caller's `scoped` to free.
-//! - Nothing fails. At the stack limit a subtree is left out and `too_deep` spoils the result.
+//! - Nothing fails. At a limit of the stack or of memory, subtrees are left out and `failure` spoils
+//!   the result.
 
 mod assembler;
 mod assignment;
@@ -24,6 +25,7 @@ mod function;
 mod iteration;
 mod literal;
 mod liveness;
+mod memory;
 mod object_scope;
 mod operator;
 mod pattern;
@@ -35,7 +37,7 @@ mod switch;
 mod variable;
 
 use caroni_syntax::scope::{ScopeFlags, ScopeId, ScopeKind, Scopes};
-use caroni_syntax::{Name, Names, Span, StackLimit, Tree};
+use caroni_syntax::{Meter, Name, Names, Span, StackLimit, Tree};
 pub(crate) use closure::{EvalFlags, Inherited};
 use environment::Environment;
 use frame::Frame;
@@ -52,7 +54,11 @@ pub(crate) struct Generator<'a> {
     /// The innermost function's.
     frame: Frame,
     stack_limit: StackLimit,
-    too_deep: bool,
+    meter: &'a dyn Meter,
+    /// The bytes of the tree, of the frames around the innermost, and of the finished functions.
+    memory_elsewhere: usize,
+    subtrees: u32,
+    failure: Option<CompileError>,
 }
 
 impl<'a> Generator<'a> {
@@ -60,7 +66,7 @@ impl<'a> Generator<'a> {
         tree: &'a Tree<'a>,
         outer: &[&'a [u8]],
         inherited: Inherited,
-        options: Options,
+        options: Options<'a>,
     ) -> Self {
         // A class may also push a context for its constructor's home object.
         let pushing = tree.scopes.iter().filter(|scope| {
@@ -79,7 +85,11 @@ impl<'a> Generator<'a> {
             environment: Environment::new(&tree.names, outer, inherited.ordered_contexts),
             frame,
             stack_limit: StackLimit::new(options.stack_limit),
-            too_deep: false,
+            meter: options.meter,
+            memory_elsewhere: tree.memory
+                + tree.scopes.variable_count() * memory::BYTES_PER_VARIABLE,
+            subtrees: 0,
+            failure: None,
         }
     }
 
@@ -89,22 +99,30 @@ impl<'a> Generator<'a> {
         frame.class_has_fields = self.frame.class_has_fields;
         // Boxed, so that nested functions take little native stack.
         let outer = Box::new(std::mem::replace(&mut self.frame, frame));
+        self.memory_elsewhere += outer.memory();
         body(self);
         self.leave_frame(outer)
     }
 
     #[inline(never)]
     fn leave_frame(&mut self, outer: Box<Frame>) -> FunctionCode {
+        self.memory_elsewhere -= outer.memory();
         let frame = std::mem::replace(&mut self.frame, *outer);
         while self.environment.level_count() > frame.first_level {
             self.environment.leave();
         }
         let suspends = frame.coroutine.is_some();
         let mut code = frame.finish();
-        if self.too_deep {
+        self.memory_elsewhere += code.own_memory();
+        if self.failure.is_some() {
             return code;
         }
         if suspends {
+            let (saved, scratch) = liveness::memory_needed(&code);
+            self.memory_elsewhere += saved;
+            if !self.has_room_for(scratch) {
+                return code;
+            }
             liveness::record_live_registers(&mut code);
         }
         debug_assert_eq!(verify(&code), Ok(()), "{}", disassemble(&code));
@@ -112,13 +130,16 @@ impl<'a> Generator<'a> {
     }
 
     fn finish<T>(self, result: T) -> Result<T, CompileError> {
-        if self.too_deep { Err(CompileError::TooDeep) } else { Ok(result) }
+        self.failure.map_or(Ok(result), Err)
     }
 
     /// Whether to leave out the subtree at hand.
-    fn is_too_deep(&mut self) -> bool {
-        self.too_deep |= self.stack_limit.is_reached();
-        self.too_deep
+    fn is_spoilt(&mut self) -> bool {
+        if self.stack_limit.is_reached() {
+            self.failure.get_or_insert(CompileError::TooDeep);
+        }
+        self.audit_if_due();
+        self.failure.is_some()
     }
 
     /// Whether the code being generated is strict.

@@ -121,7 +121,7 @@ impl<'a> Generator<'a> {
         source: Value,
         text: Option<Span>,
     ) {
-        if self.is_too_deep() {
+        if self.is_spoilt() {
             return;
         }
         let subject = text.unwrap_or(Span::new(pattern.span().start, pattern.span().start));

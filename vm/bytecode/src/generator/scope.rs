@@ -88,6 +88,14 @@ impl<'a> Generator<'a> {
                 Placement::From(register) => Storage::Register(register),
                 Placement::Default => Storage::Register(self.register()),
             };
+            // The parameters of a CommonJS module, which are at 0, have no name in the source.
+            if let Storage::Register(register) = storage
+                && !name.is_internal()
+                && variable.position > 0
+                && !matches!(kind, VariableKind::Arguments | VariableKind::FunctionName)
+            {
+                self.frame.code.name_register(register, variable.position);
+            }
             let in_register = matches!(storage, Storage::Register(_));
             if !in_register {
                 let slot =

@@ -40,7 +40,7 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn statement(&mut self, statement: &'a Statement<'a>) {
-        if !self.frame.code.is_reachable() || self.is_too_deep() {
+        if !self.frame.code.is_reachable() || self.is_spoilt() {
             return;
         }
         use StatementKind as Kind;

@@ -15,7 +15,7 @@ pub struct Untrusted {
 }
 
 impl Untrusted {
-    pub fn new(source: Source<'_>, options: Options) -> Self {
+    pub fn new(source: Source<'_>, options: Options<'_>) -> Self {
         let source_length = source.len() as u32;
         Self { source_length, stack_limit: StackLimit::new(options.stack_limit) }
     }

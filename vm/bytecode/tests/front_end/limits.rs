@@ -76,3 +76,26 @@ fn nested_patterns_take_no_exponential_time() {
     }
     assert!(script(&(nest("[", "a", "]", 100) + " = a"), true).is_ok());
 }
+
+/// Allows so many audits, and then none.
+#[derive(Debug)]
+struct Countdown(std::cell::Cell<usize>);
+
+impl Meter for Countdown {
+    fn allows(&self, _: usize) -> bool {
+        self.0.replace(self.0.get().saturating_sub(1)) > 0
+    }
+}
+
+#[test]
+fn a_meter_can_stop_compiling_at_any_audit() {
+    let text: Vec<_> = include_str!("sample.js").encode_utf16().collect();
+    let compile = |audits| {
+        let meter = &Countdown(std::cell::Cell::new(audits));
+        compile_unit(Source::Utf16(&text), Goal::Script, Options { meter, ..options(false) })
+    };
+    let refused = |&audits: &usize| matches!(compile(audits), Err(CompileError::TooLarge { .. }));
+    let audits = (0..).take_while(refused).count();
+    assert!(audits > 5, "only {audits} audits");
+    assert_eq!(compile(audits).unwrap(), compile(usize::MAX).unwrap());
+}

@@ -8,9 +8,14 @@ use caroni_bytecode::*;
 pub const SAMPLE: &str = include_str!("sample.js");
 
 /// Lets the front end use half of a test thread's stack.
-pub fn options(lazy: bool) -> Options {
+pub fn options(lazy: bool) -> Options<'static> {
     let marker = 0u8;
-    Options { lazy, natives: false, stack_limit: (&raw const marker).addr() - 1024 * 1024 }
+    Options {
+        lazy,
+        natives: false,
+        stack_limit: (&raw const marker).addr() - 1024 * 1024,
+        meter: &caroni_bytecode::Unmetered,
+    }
 }
 
 pub fn script(text: &str, lazy: bool) -> Result<FunctionTemplate, CompileError> {

@@ -33,7 +33,12 @@ pub struct Generator<'t> {
     agenda: Vec<Task>,
 }
 
-pub fn generate(tree: &Tree, facts: &[Facts], flags: Flags) -> Result<Assembly, Reason> {
+pub fn generate(
+    tree: &Tree,
+    facts: &[Facts],
+    flags: Flags,
+    class_work: usize,
+) -> Result<Assembly, Reason> {
     let mut generator = Generator {
         tree,
         facts,
@@ -43,7 +48,7 @@ pub fn generate(tree: &Tree, facts: &[Facts], flags: Flags) -> Result<Assembly, 
             .iter()
             .map(|group| (&*group.name, &*group.captures))
             .collect(),
-        sets: SetBuilder::new(flags),
+        sets: SetBuilder::new(flags, class_work),
         assembler: Assembler::new(tree.capture_count, flags.either_unicode()),
         agenda: vec![Emit(Instruction::Match), Expand(tree.root(), Direction::Forward)],
     };

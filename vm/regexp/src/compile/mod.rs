@@ -14,9 +14,9 @@ use crate::syntax::tree::Tree;
 use crate::{Flags, Program, Reason};
 use facts::Facts;
 
-pub fn compile(tree: Tree, flags: Flags) -> Result<Program, Reason> {
+pub fn compile(tree: Tree, flags: Flags, class_work: usize) -> Result<Program, Reason> {
     let facts = Facts::of_each_node(&tree);
-    let mut assembly = generator::generate(&tree, &facts, flags)?;
+    let mut assembly = generator::generate(&tree, &facts, flags, class_work)?;
     let (filters, first) = filters::install(&mut assembly);
     Ok(Program {
         flags,

@@ -7,12 +7,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::mem;
 
-use crate::limits::MAX_CLASS_WORK;
 use crate::syntax::tree::{ClassEscape, ClassStep, NamedSet, SetOperation};
 use crate::unicode::{self, CaseFolding, CharSet, Property};
 use crate::{Flags, Reason};
 
-/// What a string costs beyond its characters, in units of [`MAX_CLASS_WORK`].
+/// What a string costs beyond its characters, in units of [`MAX_CLASS_WORK`](crate::limits::MAX_CLASS_WORK).
 const WORK_PER_STRING: usize = 16;
 
 #[derive(Default)]
@@ -35,8 +34,8 @@ pub struct SetBuilder {
 }
 
 impl SetBuilder {
-    pub fn new(flags: Flags) -> Self {
-        Self { flags, work_left: MAX_CLASS_WORK, properties: HashMap::new() }
+    pub fn new(flags: Flags, work_left: usize) -> Self {
+        Self { flags, work_left, properties: HashMap::new() }
     }
 
     pub fn character(&mut self, value: u32, ignore_case: bool) -> Result<CharSet, Reason> {

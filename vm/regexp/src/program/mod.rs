@@ -34,8 +34,13 @@ pub struct Program {
 impl Program {
     /// Takes time and memory that the [`limits`](crate::limits) bound.
     pub fn compile(pattern: &[u16], flags: Flags) -> Result<Self, Error> {
+        Self::compile_within(pattern, flags, crate::limits::MAX_CLASS_WORK)
+    }
+
+    /// With a lower limit on the work on classes, and so on [memory](crate::limits::scratch_to_compile).
+    pub fn compile_within(pattern: &[u16], flags: Flags, class_work: usize) -> Result<Self, Error> {
         syntax::parse(pattern, flags)
-            .and_then(|tree| compile::compile(tree, flags))
+            .and_then(|tree| compile::compile(tree, flags, class_work))
             .map_err(|reason| Error::in_pattern(pattern, flags, reason))
     }
 

@@ -162,8 +162,9 @@ impl<'s> Cx<'s> {
                 pending.extend(code.inner_functions());
             }
         }
-        let (text, options) = (self.raw(script).text(), self.generator_options());
-        cache::complete_entry(text, goal, options, &|start| compiled.contains(&start))
-            .map_err(|error| self.compile_error(script, error))
+        self.run_front_end(script, |cx, options| {
+            let has_run = |start| compiled.contains(&start);
+            cache::complete_entry(cx.raw(script).text(), goal, options, &has_run)
+        })
     }
 }

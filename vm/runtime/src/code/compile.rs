@@ -34,11 +34,12 @@ fn scope_chain(context: Raw<'_>) -> Vec<&[u8]> {
 }
 
 impl<'s> Cx<'s> {
-    pub(super) fn generator_options(&self) -> caroni_bytecode::Options {
+    pub(super) fn generator_options(&self) -> caroni_bytecode::Options<'static> {
         caroni_bytecode::Options {
             lazy: !self.isolate.eager,
             natives: self.isolate.natives,
             stack_limit: self.isolate.native_stack_limit.get(),
+            meter: &caroni_bytecode::Unmetered,
         }
     }
 
@@ -58,9 +59,9 @@ impl<'s> Cx<'s> {
     }
 
     pub(super) fn compile_unit(&mut self, script: Local<'_, Script>, goal: Goal) -> Result<Unit> {
-        let (text, options) = (self.raw(script).text(), self.generator_options());
-        let compiled = caroni_bytecode::compile_unit(text, goal, options);
-        compiled.map_err(|error| self.compile_error(script, error))
+        self.run_front_end(script, |cx, options| {
+            caroni_bytecode::compile_unit(cx.raw(script).text(), goal, options)
+        })
     }
 
     fn compile_in(
@@ -69,14 +70,10 @@ impl<'s> Cx<'s> {
         goal: Goal,
         context: Local<'_>,
     ) -> Result<Local<'s, JsFunction>> {
-        let outer = scope_chain(self.raw(context));
-        let compiled = caroni_bytecode::compile(
-            self.raw(script).text(),
-            goal,
-            &outer,
-            self.generator_options(),
-        );
-        let template = compiled.map_err(|error| self.compile_error(script, error))?;
+        let template = self.run_front_end(script, |cx, options| {
+            let outer = scope_chain(cx.raw(context));
+            caroni_bytecode::compile(cx.raw(script).text(), goal, &outer, options)
+        })?;
         self.instantiate_template(&template, script, context)
     }
 
@@ -99,6 +96,7 @@ impl<'s> Cx<'s> {
         if self.isolate.tracer.shows_positions() {
             self.locate(script, 0)?;
         }
+        let _original = self.charge_scratch(template.memory())?;
         let info = self.escape(|cx, _| cx.load_function(template, script))?;
         self.close_over(info, context)
     }
@@ -140,15 +138,20 @@ impl<'s> Cx<'s> {
             return Ok(code);
         }
         let script = info.script(self).expect("a function without code has a script");
-        let lazy =
-            self.raw(info).preparse_data().expect("a function without code was pre-parsed").bytes();
-        let outer = scope_chain(self.raw(function).context());
-        let (text, options) = (self.raw(script).text(), self.generator_options());
-        let compiled = match self.cached_code(self.raw(info), &outer) {
-            Some(code) => Ok(code),
-            None => caroni_bytecode::compile_lazy(text, lazy, &outer, options),
-        };
-        let code = compiled.map_err(|error| self.compile_error(script, error))?;
+        let code = self.run_front_end(script, |cx, options| {
+            let (info, outer) = (cx.raw(info), scope_chain(cx.raw(function).context()));
+            let lazy = info.preparse_data().expect("a function without code was pre-parsed");
+            match cx.cached_code(info, &outer) {
+                Some(code) => Ok(code),
+                None => caroni_bytecode::compile_lazy(
+                    cx.raw(script).text(),
+                    lazy.bytes(),
+                    &outer,
+                    options,
+                ),
+            }
+        })?;
+        let _original = self.charge_scratch(code.memory())?;
         self.load_code(&code, info)
     }
 
@@ -159,6 +162,7 @@ impl<'s> Cx<'s> {
     ) -> Throw {
         match error {
             CompileError::TooDeep => self.stack_overflow(),
+            CompileError::TooLarge { bytes } => self.out_of_memory(bytes),
             CompileError::Syntax { message, range } => {
                 self.syntax_error_at(SyntaxErrorSite { script, range }, &message)
             }

@@ -71,12 +71,23 @@ impl Cx<'_> {
         if self.isolate.code_aged_at.replace(collections) == collections {
             return;
         }
+        self.flush_code(Raw::grow_older);
+    }
+
+    /// At the heap limit: flushes all that is not running.
+    pub(crate) fn flush_idle_code(&mut self) {
+        let Some(list) = self.isolate.roots.flushable_code.try_get(self) else { return };
+        list.entries().for_each(|code| code.expect::<Code>().set_age(u8::MAX));
+        self.flush_code(|code| code.age() == u8::MAX);
+    }
+
+    fn flush_code<'h>(&'h self, is_old: fn(Raw<'h, Code>) -> bool) {
         let Some(list) = self.isolate.roots.flushable_code.try_get(self) else { return };
         for running in self.frames().filter_map(|frame| frame.function.shared().code()) {
             running.set_age(0);
         }
         let candidates = list.entries().map(Handle::expect::<Code>);
-        for code in candidates.filter(|code| code.can_be_flushed() && code.grow_older()) {
+        for code in candidates.filter(|code| code.can_be_flushed() && is_old(*code)) {
             let info = code.info();
             info.clear_code();
             info.set_tier(Tier::Lazy);

@@ -6,6 +6,7 @@ mod compile;
 mod compiler;
 mod flush;
 mod load;
+mod scratch;
 mod script;
 mod tiering;
 

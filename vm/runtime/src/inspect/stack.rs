@@ -49,6 +49,18 @@ impl<'g> Activation<'g> {
         registers.filter_map(move |register| Some((register, self.register(register)?)))
     }
 
+    /// The name of the variable that one of the [`locals`](Self::locals) is, unless it is a temporary.
+    pub fn variable_name(self, register: Register) -> Option<String> {
+        // SAFETY: the frame is on the stack.
+        let offset = unsafe { (*self.frame.0).offset }.saturating_sub(1);
+        let start =
+            caroni_bytecode::declaration_of(self.code.positions().bytes(), register, offset)?;
+        let source = self.function().script()?.source().chars();
+        let rest = source.slice(source.len().min(start as usize)..source.len());
+        let name = char::decode_utf16(rest.iter()).map_while(Result::ok);
+        Some(name.take_while(|&it| it.is_alphanumeric() || matches!(it, '$' | '_')).collect())
+    }
+
     fn register(self, register: Register) -> Option<Node<'g>> {
         debug_assert!(register.0 < self.code.register_count());
         // SAFETY: a frame with code has the fixed registers, and as many in all as the code says.

@@ -4,6 +4,9 @@ use caroni_heap::{Address, Cause, Charge, Collection, Header, Layout, MAX_INLINE
 
 use crate::*;
 
+/// Scratch space up to this size is not worth charging.
+pub(crate) const UNCHARGED_SCRATCH: usize = 256 << 10;
+
 impl Isolate {
     /// Takes zeroed memory from the young allocation buffer and gives it a header, if there is room.
     ///
@@ -145,6 +148,13 @@ impl<'s> Cx<'s> {
         // SAFETY: `&mut Cx` shows that no `Raw` is in use.
         let attempt = |cx: &mut Self| unsafe { cx.isolate.heap.charge(bytes, cx.isolate) };
         attempt(self).or_else(|_| self.insist(bytes, attempt))
+    }
+
+    /// As [`charge`](Self::charge), for memory that is freed before any script runs again. Since
+    /// that cannot pile up, a little of it is free.
+    #[inline]
+    pub fn charge_scratch(&mut self, bytes: usize) -> Result<Option<Charge>> {
+        (bytes > UNCHARGED_SCRATCH).then(|| self.charge(bytes)).transpose()
     }
 
     pub fn collect(&mut self, collection: Collection, cause: Cause) {

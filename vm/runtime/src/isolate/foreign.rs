@@ -11,7 +11,12 @@ struct Payload {
     value: Box<dyn Any + Send>,
     name: Option<&'static str>,
     charge: RefCell<Charge>,
+    /// For this box and the value's, and the heap's note of them.
+    _bookkeeping: Charge,
 }
+
+/// The heap's note of a payload, and what the system's allocator adds to it and to its contents.
+const OVERHEAD_BYTES: usize = 64;
 
 impl<'s> Cx<'s> {
     /// Makes an object that owns `value`. `charge` covers what the value holds, and ends with it.
@@ -20,7 +25,7 @@ impl<'s> Cx<'s> {
         value: impl Any + Send,
         charge: Charge,
     ) -> Result<Local<'s, Foreign>> {
-        self.attach_payload(Payload { value: Box::new(value), name: None, charge: charge.into() })
+        self.attach_payload(None, Box::new(value), charge)
     }
 
     /// As [`new_foreign`](Self::new_foreign), with a name for snapshots.
@@ -30,11 +35,18 @@ impl<'s> Cx<'s> {
         value: impl Any + Send,
         charge: Charge,
     ) -> Result<Local<'s, Foreign>> {
-        let (value, name) = (Box::new(value), Some(name));
-        self.attach_payload(Payload { value, name, charge: charge.into() })
+        self.attach_payload(Some(name), Box::new(value), charge)
     }
 
-    fn attach_payload(&mut self, payload: Payload) -> Result<Local<'s, Foreign>> {
+    fn attach_payload(
+        &mut self,
+        name: Option<&'static str>,
+        value: Box<dyn Any + Send>,
+        charge: Charge,
+    ) -> Result<Local<'s, Foreign>> {
+        let _bookkeeping =
+            self.charge(size_of::<Payload>() + size_of_val(&*value) + OVERHEAD_BYTES)?;
+        let payload = Payload { value, name, charge: charge.into(), _bookkeeping };
         let (foreign, payload) = (self.allocate::<Foreign>()?, Box::new(payload));
         foreign.set_payload_size(payload.charge.borrow().bytes());
         foreign.set_payload((&raw const *payload).expose_provenance());

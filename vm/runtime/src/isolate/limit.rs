@@ -62,10 +62,11 @@ impl Cx<'_> {
 
     /// Whether that made room.
     fn drop_caches_for(&mut self, bytes: usize) -> bool {
-        let droppers = self.state::<LastResorts>().droppers.borrow().clone();
-        if droppers.is_empty() || bytes > self.heap().statistics().limit {
+        if bytes > self.heap().statistics().limit {
             return false;
         }
+        self.flush_idle_code();
+        let droppers = self.state::<LastResorts>().droppers.borrow().clone();
         droppers.into_iter().for_each(|dropper| self.scope(|cx, _| dropper(cx)));
         self.collect(Collection::Compact, Cause::LastResort);
         self.heap().has_room_for(bytes)

@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, io};
 
+pub(crate) use allocate::UNCHARGED_SCRATCH;
 use caroni_heap::Heap;
 pub use exception::{Completion, ErrorType, Result, Termination, Throw};
 pub use interrupt::Interrupts;

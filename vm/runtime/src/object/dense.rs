@@ -12,6 +12,7 @@ use caroni_heap::Space;
 use super::elements::{MAX_FAST_CAPACITY, grown_capacity};
 use crate::*;
 
+const STORES_PER_POLL: usize = 16 << 10;
 /// `pop` never shrinks a store of less than this.
 const KEPT_CAPACITY: usize = 64;
 
@@ -146,6 +147,7 @@ impl Local<'_, JsArray> {
     ) -> Result<()> {
         source.assert_fast();
         assert!(to <= self.length() as usize && from + count <= source.length() as usize);
+        cx.poll()?;
         self.reserve(cx, to + count)?;
         cx.generalize_elements(self.upcast(), source.elements_kind())?;
         if let (Some(target), Some(source)) =
@@ -192,9 +194,12 @@ impl Local<'_, JsArray> {
     pub fn fill(self, cx: &mut Cx<'_>, range: Range<usize>, value: Local<'_>) -> Result<()> {
         self.assert_holds(&range);
         cx.generalize_elements(self.upcast(), ElementsKind::of(value.word()))?;
-        if let Some(store) = cx.raw(self).fast_elements() {
-            let value = cx.raw(value);
-            range.for_each(|index| store.set_at(index, value));
+        // A young value takes an entry in the remembered set for each slot, until a poll promotes it.
+        for start in range.clone().step_by(STORES_PER_POLL) {
+            cx.poll()?;
+            let (Some(store), value) = (cx.raw(self).fast_elements(), cx.raw(value)) else { break };
+            (start..range.end.min(start + STORES_PER_POLL))
+                .for_each(|index| store.set_at(index, value));
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! BigInts. They are stored in the heap, and copied out for `num-bigint` to compute with.
 
+use std::cmp::Ordering;
+
 use caroni_heap::Charge;
 use num_bigint::{BigInt as Big, BigUint, Sign};
 use num_traits::{Pow, Signed, ToPrimitive, Zero};
@@ -30,6 +32,38 @@ impl<P: Place> Handle<'_, P, BigInt> {
         let halves =
             self.peek().digits().iter().flat_map(|&digit| [digit as u32, (digit >> 32) as u32]);
         Big::new(if self.is_negative() { Sign::Minus } else { Sign::Plus }, halves.collect())
+    }
+
+    /// The nearest double.
+    pub fn to_f64(self) -> f64 {
+        let infinity = if self.is_negative() { f64::NEG_INFINITY } else { f64::INFINITY };
+        self.within_doubles().and_then(|value| value.to_f64()).unwrap_or(infinity)
+    }
+
+    /// A copy, unless the magnitude is above that of every finite double.
+    fn within_doubles(self) -> Option<Big> {
+        (self.bits() <= f64::MAX_EXP as u64).then(|| self.to_big())
+    }
+
+    pub(super) fn compare(self, other: Self) -> Ordering {
+        let [own, others] = [self, other].map(|value| value.peek().digits());
+        let magnitudes =
+            own.len().cmp(&others.len()).then_with(|| own.iter().rev().cmp(others.iter().rev()));
+        let signs = other.is_negative().cmp(&self.is_negative());
+        signs.then(if self.is_negative() { magnitudes.reverse() } else { magnitudes })
+    }
+
+    /// Exactly.
+    pub(super) fn compare_with_number(self, number: f64) -> Option<Ordering> {
+        let sign = if self.is_negative() { -1.0 } else { 1.0 };
+        match (self.within_doubles(), <Big as num_traits::FromPrimitive>::from_f64(number.trunc()))
+        {
+            (Some(own), Some(whole)) => {
+                Some(own.cmp(&whole).then(0.0.partial_cmp(&number.fract())?))
+            }
+            (None, Some(_)) => sign.partial_cmp(&0.0),
+            (_, None) => sign.partial_cmp(&number),
+        }
     }
 
     /// The value modulo 2^64.
@@ -83,6 +117,7 @@ impl<'s> Cx<'s> {
     ) -> Result<Option<Local<'s, BigInt>>> {
         let flat = self.flatten(string)?;
         let _scratch = self.reserve_bigint(u64::from(flat.len()) * 3)?;
+        let _text = self.charge_scratch(2 * flat.len() as usize)?;
         let text = flat.chars(self).trim().to_string();
         let (sign, radix, digits) = match (split_radix(&text), text.split_at_checked(1)) {
             (Some((radix, digits)), _) => (Sign::Plus, radix, digits),
@@ -116,7 +151,8 @@ impl<'s> Cx<'s> {
         value: Local<'_, BigInt>,
         radix: u32,
     ) -> Result<Local<'s, FlatString>> {
-        let _text = self.charge((value.bits() / u64::from(radix.ilog2())) as usize)?;
+        let _scratch = self.reserve_bigint(value.bits())?;
+        let _text = self.charge_scratch((value.bits() / u64::from(radix.ilog2())) as usize)?;
         self.new_string(&value.to_big().to_str_radix(radix))
     }
 
@@ -150,6 +186,13 @@ impl<'s> Cx<'s> {
             _ => lhs.bits().max(rhs.bits()),
         };
         let _scratch = self.reserve_bigint(bits)?;
+        // Multiplying two long numbers takes as much again. The size of a power is a lower bound.
+        let products = match operator {
+            Binary::Exponentiate => bits,
+            Binary::Multiply | Binary::Divide | Binary::Remainder => lhs.bits().min(rhs.bits()),
+            _ => 0,
+        };
+        let _products = self.charge_scratch(products as usize)?;
         let (left, right) = (lhs.to_big(), rhs.to_big());
         let result = match operator {
             Binary::Add => left + right,
@@ -166,13 +209,5 @@ impl<'s> Cx<'s> {
             _ => left >> distance.min(lhs.bits()),
         };
         self.new_bigint(&result)
-    }
-}
-
-/// Orders a BigInt and a number exactly.
-pub(super) fn compare_with_number(integer: &Big, number: f64) -> Option<std::cmp::Ordering> {
-    match num_traits::FromPrimitive::from_f64(number.trunc()) {
-        Some(whole) => Some(integer.cmp(&whole).then(0.0.partial_cmp(&number.fract())?)),
-        None => integer.signum().to_f64()?.partial_cmp(&number),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use super::bigint::compare_with_number;
 use crate::*;
 
 impl Raw<'_> {
@@ -98,11 +97,11 @@ impl Cx<'_> {
         let other = match (primitive.cast(), primitive.cast::<BigInt>()) {
             (Some(string), _) => self.string_to_bigint(string)?,
             (_, None) => {
-                return Ok(compare_with_number(&integer.to_big(), self.to_number(primitive)?));
+                return Ok(integer.compare_with_number(self.to_number(primitive)?));
             }
             (_, other) => other,
         };
-        Ok(other.map(|other| integer.to_big().cmp(&other.to_big())))
+        Ok(other.map(|other| self.raw(integer).compare(self.raw(other))))
     }
 
     /// InstanceofOperator

@@ -33,6 +33,17 @@ pub(super) fn split_radix(text: &str) -> Option<(u32, &str)> {
     Some((radix, &text[2..]))
 }
 
+fn parse_digits(digits: &str, radix: u32) -> Option<f64> {
+    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+        return None;
+    }
+    match digits.trim_start_matches('0') {
+        "" => Some(0.0),
+        significant if significant.len() > f64::MAX_EXP as usize => Some(f64::INFINITY),
+        significant => num_bigint::BigUint::parse_bytes(significant.as_bytes(), radix)?.to_f64(),
+    }
+}
+
 /// StringToNumber
 pub fn parse_number(chars: Chars<'_>) -> f64 {
     if let Some(index) = chars.as_array_index() {
@@ -42,13 +53,14 @@ pub fn parse_number(chars: Chars<'_>) -> f64 {
     if !chars.iter().all(|unit| unit < 128 && unit != u16::from(b'_')) {
         return f64::NAN;
     }
-    let text = chars.to_string();
+    let text = match chars {
+        Chars::Latin1(bytes) => String::from_utf8_lossy(bytes),
+        Chars::Utf16(_) => chars.to_string().into(),
+    };
     if let Some((radix, digits)) = split_radix(&text) {
-        let integer = num_bigint::BigUint::parse_bytes(digits.as_bytes(), radix)
-            .filter(|_| !digits.starts_with('+'));
-        return integer.and_then(|integer| integer.to_f64()).unwrap_or(f64::NAN);
+        return parse_digits(digits, radix).unwrap_or(f64::NAN);
     }
-    match text.as_str() {
+    match &*text {
         "" => 0.0,
         "Infinity" | "+Infinity" => f64::INFINITY,
         "-Infinity" => f64::NEG_INFINITY,

@@ -164,7 +164,7 @@ impl<'s> Cx<'s> {
 
 impl Blank<'_> {
     #[inline]
-    fn copy(self, source: Chars<'_>) {
+    pub(super) fn copy(self, source: Chars<'_>) {
         match self {
             Self::Latin1(bytes) => Unit::copy(bytes, source),
             Self::Utf16(units) => Unit::copy(units, source),

@@ -145,8 +145,11 @@ impl<'s> Cx<'s> {
             return Ok(self.root(known));
         }
         if flat.is::<SlicedString>() {
-            let units = flat.to_utf16();
-            flat = self.copy_string(Chars::Utf16(&units), Space::Young)?;
+            let (slice, latin1) = (flat, flat.chars(self).fits_latin1());
+            flat =
+                self.new_string_with(slice.len() as usize, latin1, Space::Young, |cx, blank| {
+                    blank.copy(slice.chars(cx))
+                })?;
         }
         self.add_to_string_table(flat, hash)
     }

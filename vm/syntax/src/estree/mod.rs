@@ -25,7 +25,7 @@ use crate::{Arena, Error, Goal, Name, Names, Options, Source, Span, StackLimit, 
 pub fn write_estree(
     source: Source<'_>,
     goal: Goal,
-    options: Options,
+    options: Options<'_>,
     output: &mut dyn Write,
 ) -> Result<io::Result<()>, Error> {
     let arena = Arena::new();

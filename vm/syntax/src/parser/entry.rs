@@ -12,15 +12,16 @@ use crate::error::Result;
 use crate::scanner::Scanner;
 use crate::scope::{ScopeBuilder, ScopeId, ScopeKind, Scopes, VariableKind};
 use crate::summary::SummaryWriter;
-use crate::{Arena, Error, Name, Names, Source, Span, StackLimit};
+use crate::{Arena, Error, Meter, Name, Names, Source, Span, StackLimit};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct Options<'m> {
     /// Whether to pre-parse the functions that are not likely to be called at once.
     pub lazy: bool,
     /// Whether `%Name` before `(` is an identifier.
     pub natives: bool,
     pub stack_limit: StackLimit,
+    pub meter: &'m dyn Meter,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,8 @@ pub enum Goal {
 
 pub struct Tree<'a> {
     pub program: Program<'a>,
+    /// About how many bytes it takes, with its arena.
+    pub memory: usize,
     pub names: Names,
     pub scopes: Scopes,
     /// The function, the name and the offset of each assignment expression in the tree; sorted.
@@ -52,7 +55,7 @@ pub fn parse<'a>(
     arena: &'a Arena,
     source: Source<'a>,
     goal: Goal,
-    options: Options,
+    options: Options<'a>,
 ) -> std::result::Result<Tree<'a>, Error> {
     let context = Context::TOP_LEVEL
         | match goal {
@@ -82,7 +85,7 @@ pub fn parse_skipped<'a>(
     arena: &'a Arena,
     source: Source<'a>,
     skipped: &'a [u8],
-    options: Options,
+    options: Options<'a>,
 ) -> std::result::Result<Tree<'a>, Error> {
     let skipped = Skipped::decode(skipped);
     Parser::new(arena, source, skipped.context, options).run(|parser| {
@@ -92,7 +95,7 @@ pub fn parse_skipped<'a>(
 }
 
 impl<'a> Parser<'a> {
-    fn new(arena: &'a Arena, source: Source<'a>, context: Context, options: Options) -> Self {
+    fn new(arena: &'a Arena, source: Source<'a>, context: Context, options: Options<'a>) -> Self {
         Self {
             arena,
             options,
@@ -113,6 +116,8 @@ impl<'a> Parser<'a> {
             eager_at: None,
             applied_arguments_at: None,
             required_parameters_end: None,
+            next_audit: 0,
+            refused: None,
             summaries: SummaryWriter::default(),
             known: None,
         }
@@ -125,13 +130,18 @@ impl<'a> Parser<'a> {
         if self.scanner.source.len() > MAX_SOURCE_LENGTH {
             return Err(Error::syntax(Span::default(), "Source text is too long"));
         }
-        let program = parse(&mut self).map_err(|error| *error)?;
+        let program = parse(&mut self);
+        if let Some(bytes) = self.refused {
+            return Err(Error::TooLarge { bytes });
+        }
+        let (program, memory) = (program.map_err(|error| *error)?, self.memory());
         if let Some((span, message)) = self.cover_error {
             return Err(Error::syntax(span, message));
         }
         self.assignments.sort_unstable();
         Ok(Tree {
             program,
+            memory,
             names: self.scanner.names,
             scopes: self.scopes.finish(),
             assignments: self.assignments,

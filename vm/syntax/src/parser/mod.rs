@@ -18,6 +18,7 @@ mod identifier;
 mod laziness;
 mod literal;
 mod loops;
+mod memory;
 mod module;
 mod node;
 mod operator;
@@ -43,7 +44,7 @@ use crate::{Arena, Name, Span};
 
 struct Parser<'a> {
     arena: &'a Arena,
-    options: Options,
+    options: Options<'a>,
     scanner: Scanner<'a>,
     /// The next token, not yet consumed.
     token: Token,
@@ -74,6 +75,11 @@ struct Parser<'a> {
     applied_arguments_at: Option<u32>,
     /// Where the next parameter list must close, in the text that `Function` puts together.
     required_parameters_end: Option<u32>,
+
+    /// The source offset at which the meter is next told of the memory in use.
+    next_audit: u32,
+    /// What it did not allow.
+    refused: Option<usize>,
 
     summaries: SummaryWriter,
     /// What the pre-parser learned of the function whose tree is being built.

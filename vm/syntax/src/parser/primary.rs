@@ -108,6 +108,12 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn regexp_literal(&mut self) -> Result<Parsed<'a>> {
         let (token, flags_start) = self.scanner.rescan_regexp(self.token).or_else(scan_failure)?;
+        let scratch = caroni_regexp::limits::scratch_to_validate(
+            (token.span.end - token.span.start) as usize,
+        );
+        if !self.has_room_for(scratch) {
+            return self.unexpected();
+        }
         let pattern =
             self.scanner.source.to_utf16(Span::new(token.span.start + 1, flags_start - 1));
         let flags = self.scanner.source.to_utf16(Span::new(flags_start, token.span.end));
@@ -147,6 +153,7 @@ impl<'a> Parser<'a> {
                 return fail(self.token.span, "Missing } in template expression");
             }
             self.token = self.scanner.rescan_template(self.token);
+            self.audit_if_due();
         }
         let template = Template {
             parts: parts.into_bump_slice(),

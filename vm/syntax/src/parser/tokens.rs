@@ -16,12 +16,14 @@ impl Parser<'_> {
     pub(super) fn advance_over_dot(&mut self) {
         self.previous_end = self.token.span.end;
         self.scanner.scan(self.previous_end, true, &mut self.token);
+        self.audit_if_due();
     }
 
     #[inline(always)]
     pub(super) fn seek(&mut self, offset: u32) {
         self.previous_end = offset;
         self.scanner.scan(offset, false, &mut self.token);
+        self.audit_if_due();
     }
 
     pub(super) fn token_after(&mut self, token: Token) -> Token {

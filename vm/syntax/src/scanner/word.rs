@@ -19,6 +19,10 @@ const IS_ASCII_WORD_PART: [bool; 256] = {
     table
 };
 
+/// A word is copied before the meter hears of it.
+const MAX_WORD_LENGTH: usize = 1 << 18;
+const TOO_LONG: &str = "Identifier is too long";
+
 pub(super) fn is_identifier_start(c: char) -> bool {
     c == '$' || c == '_' || is_id_start(c)
 }
@@ -49,6 +53,9 @@ impl<U: Unit> Cursor<'_, U> {
             self.position = start;
             return self.unusual_word(names, name);
         }
+        if self.position - start > MAX_WORD_LENGTH {
+            return self.fail(start, TOO_LONG);
+        }
         if after_dot {
             return Ok(TokenKind::Identifier);
         }
@@ -70,6 +77,9 @@ impl<U: Unit> Cursor<'_, U> {
         while let Some(c) = self.word_char(is_allowed)? {
             text.extend_from_slice(c.encode_utf16(&mut [0; 2]));
             is_allowed = is_identifier_part;
+            if text.len() > MAX_WORD_LENGTH {
+                return self.fail(start, TOO_LONG);
+            }
         }
         if text.len() == usize::from(is_private) {
             return self.invalid(start);

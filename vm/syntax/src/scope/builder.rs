@@ -74,6 +74,14 @@ impl ScopeBuilder {
         self.tree
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        size_of_val(&*self.tree.scopes)
+            + size_of_val(&*self.tree.variables)
+            + size_of_val(&*self.references)
+            + size_of_val(&*self.vars)
+            + size_of_val(&*self.names)
+    }
+
     pub(crate) fn open(&mut self, kind: ScopeKind, start: u32) -> ScopeId {
         let id = ScopeId(self.tree.scopes.len() as u32);
         let closure = if kind.is_closure() { id } else { self.current().closure };

@@ -158,6 +158,10 @@ impl Scopes {
         self.scopes.iter()
     }
 
+    pub fn variable_count(&self) -> usize {
+        self.variables.len()
+    }
+
     /// The variables of a scope, from the last declared to the first.
     pub fn variables(&self, scope: ScopeId) -> impl Iterator<Item = &Variable> {
         let get = |id: VariableId| self.variables.get(id.0 as usize);
