@@ -36,6 +36,7 @@ pub(crate) struct Traces {
     pub(crate) sites: Vec<Site>,
     pub(crate) tree: CallTree,
     pub(crate) totals: Vec<Total>,
+    allocations: u64,
     site_of_instruction: HashMap<Instruction, u32>,
     site_of_position: HashMap<(u32, Option<(u32, u32)>), u32>,
     /// The last stack from the outside in, with the node at each frame. The next shares most of it.
@@ -61,6 +62,22 @@ pub fn stop(cx: &Cx<'_>) {
     running::<Shared<Traces>>(cx).take();
 }
 
+/// Tells any thread whether the program is at work.
+pub struct Meter(Shared<Traces>);
+
+/// Starts the tracking, unless it has started.
+pub fn meter(cx: &Cx<'_>) -> Meter {
+    start(cx);
+    Meter(traces(cx).unwrap_or_default())
+}
+
+impl Meter {
+    /// How many there have been. It waits while a snapshot is being taken.
+    pub fn allocations(&self) -> u64 {
+        self.0.lock().allocations
+    }
+}
+
 pub(crate) fn traces(cx: &Cx<'_>) -> Option<Shared<Traces>> {
     running(cx).borrow().clone()
 }
@@ -84,6 +101,7 @@ impl Traces {
         let total = &mut self.totals[node as usize];
         total.count += u64::from(!allocation.is_external);
         total.bytes += allocation.bytes as u64;
+        self.allocations += 1;
         node
     }
 

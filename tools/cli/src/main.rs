@@ -38,6 +38,9 @@ fn main() {
     let mut isolate = build_isolate(&flags);
     let recordings = flags.profiling.recordings();
     recordings.start(&mut isolate).unwrap_or_else(|message| fail(BAD_USAGE, message));
+    if let Some(folder) = flags.profiling.snapshot_series.clone() {
+        commands::series::start(&mut isolate, folder).unwrap_or_else(|error| fail(FAILURE, error));
+    }
     let outcome = program.run(&mut isolate);
     let outcome = Recordings::finish(&mut isolate, outcome);
     caroni::internal::enter(&mut isolate, |cx| cx.complete_code_cache());

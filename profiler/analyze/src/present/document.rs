@@ -122,7 +122,8 @@ impl Block {
     }
 }
 
-fn prose(text: &str) -> impl Display {
+/// Backticks enclose code.
+pub(crate) fn prose(text: &str) -> impl Display {
     fmt::from_fn(move |out| {
         text.split('`').enumerate().try_for_each(|(index, part)| match index % 2 {
             0 => Markup(part).fmt(out),
@@ -132,7 +133,7 @@ fn prose(text: &str) -> impl Display {
 }
 
 /// Breaks lines at spaces, and indents them by the width of `bullet`.
-fn wrap(out: &mut Formatter<'_>, bullet: &str, text: &str) -> fmt::Result {
+pub(crate) fn wrap(out: &mut Formatter<'_>, bullet: &str, text: &str) -> fmt::Result {
     let mut line = bullet.to_owned();
     for word in printable(text).split(' ') {
         if line.len() > bullet.len() && line.len() + word.len() > LINE_WIDTH {

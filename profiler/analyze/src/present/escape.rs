@@ -19,6 +19,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     spelled.into()
 }
 
+/// At most `length` characters, and then an ellipsis.
+pub fn shortened(text: &str, length: usize) -> Cow<'_, str> {
+    text.char_indices()
+        .nth(length)
+        .map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
 fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

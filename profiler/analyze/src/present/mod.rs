@@ -9,6 +9,7 @@ pub mod units;
 
 pub use chart::{Axis, Chart, Mark, Point, Series};
 pub use document::Document;
-pub use escape::{Markup, printable};
-pub use page::page;
+pub(crate) use document::{prose, wrap};
+pub use escape::{Markup, printable, shortened};
+pub use page::{page, scripted_page};
 pub use table::Table;

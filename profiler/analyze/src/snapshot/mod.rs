@@ -8,6 +8,7 @@ mod node;
 mod read;
 mod redact;
 mod scanner;
+mod sequence;
 mod strings;
 mod traces;
 
@@ -16,6 +17,7 @@ use std::ops::Range;
 pub use error::ReadError;
 pub use node::{Edge, EdgeKind, Node, NodeKind, PerNode};
 pub use redact::{REDACTED, redact};
+pub use sequence::{Age, Fates, Later, SequenceError};
 use strings::Strings;
 pub use traces::{Frame, Trace, Traces};
 

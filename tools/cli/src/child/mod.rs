@@ -1,6 +1,7 @@
 //! The user's program, run by a subcommand in a process of its own.
 
 mod load;
+mod passed_on;
 
 use std::ffi::OsString;
 use std::io;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 pub use load::Load;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+pub use passed_on::PassedOn;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use wait4::{ResUse, Wait4};
 

@@ -2,10 +2,13 @@
 //! same name runs as `caroni ./NAME`.
 
 mod gc_report;
+mod heap;
+mod leaks;
 mod report_output;
 mod tune;
 
 use clap::{Parser, Subcommand};
+pub use leaks::series;
 
 use crate::{complain, flags};
 
@@ -16,6 +19,10 @@ pub const ERROR: i32 = 2;
 #[derive(Parser)]
 #[command(name = "caroni", args_override_self = true, disable_help_subcommand = true)]
 pub enum Command {
+    /// Run a program, and name the lines that leak
+    Leaks(leaks::Leaks),
+    /// Examine heap snapshots from Caroni, Node or Chromium
+    Heap(heap::HeapCommand),
     /// Find the heap sizes that suit a program, by running it many times
     Tune(tune::Tune),
     /// Sum up a log of --gc-log, or of --trace-gc from Caroni or Node
@@ -25,6 +32,8 @@ pub enum Command {
 impl Command {
     fn run(self) -> Result<i32, String> {
         match self {
+            Self::Leaks(command) => command.run(),
+            Self::Heap(command) => command.run(),
             Self::Tune(command) => command.run(),
             Self::GcReport(command) => command.run(),
         }

@@ -19,6 +19,7 @@ use running::RunningFlags;
 
 /// Has flags that count as if they came first on the command line.
 const OPTIONS_VARIABLE: &str = "CARONI_OPTIONS";
+pub use values::seconds;
 
 /// Runs JavaScript on a heap with short pauses, a firm limit and cheap snapshots.
 #[derive(Parser)]
@@ -78,7 +79,7 @@ impl Flags {
     }
 
     pub fn asks_only_for_heap_config(&self) -> bool {
-        self.memory.limit.print_heap_config && !self.running.names_a_program()
+        self.memory.limit.print_heap_config && !self.running.chooses_entry()
     }
 
     pub fn program(&self) -> Result<Program, String> {

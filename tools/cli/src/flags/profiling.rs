@@ -23,6 +23,9 @@ pub struct ProfilingFlags {
     /// Show in heap snapshots where each object was allocated
     #[arg(long)]
     track_heap_objects: bool,
+    /// How `caroni leaks` has its program take snapshots
+    #[arg(long, hide = true)]
+    pub snapshot_series: Option<PathBuf>,
 
     /// Sample the CPU, and write a .cpuprofile when the program ends
     #[arg(long)]

@@ -16,3 +16,8 @@ pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|ms: f64| Duration::try_from_secs_f64(ms / 1e3).ok());
     duration.ok_or("expected a positive number of milliseconds")
 }
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    duration.filter(|it| !it.is_zero()).ok_or("expected a positive number of seconds")
+}

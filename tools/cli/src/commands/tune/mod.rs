@@ -10,6 +10,7 @@ use runner::Runner;
 
 use super::report_output::ReportOutput;
 use crate::child;
+use crate::flags::seconds;
 
 /// The exit status when no limit was found, or no setting meets the memory budget.
 const UNANSWERED: i32 = 1;
@@ -46,9 +47,4 @@ impl Tune {
         self.output.give(&report, &report.document(&child::in_words(&self.program)))?;
         Ok(if report.is_answered() { 0 } else { UNANSWERED })
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
-    duration.filter(|it| !it.is_zero()).ok_or("expected a positive number of seconds")
 }
