@@ -4,7 +4,8 @@ use std::io::ErrorKind;
 use std::thread;
 use std::time::Duration;
 
-use caroni::{Allocations, Isolate};
+use caroni::{Allocations, Isolate, internal};
+use caroni_record::timeline;
 
 fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
     let mut bytes = Vec::new();
@@ -72,4 +73,24 @@ fn tracking_and_redaction_can_be_turned_on_and_off() {
         assert_eq!(snapshot.contains("trace_node_id"), is_on);
         assert_eq!(snapshot.contains("hunter2"), !is_on);
     }
+}
+
+#[test]
+fn a_timeline_tells_what_is_left_of_each_span() {
+    let mut isolate = Isolate::builder().build().unwrap();
+    internal::enter(&mut isolate, |cx| timeline::start(cx, true));
+    let mut step = |source: &str| {
+        isolate.evaluate::<()>("step.js", &format!("void ({source})")).unwrap();
+        let update = internal::enter(&mut isolate, timeline::update).unwrap();
+        let large = update.stats.chunks(3).filter(|span| span[2] > 800_000);
+        let changed: Vec<_> = update.stats.iter().step_by(3).copied().collect();
+        (large.map(|span| span[0]).collect::<Vec<_>>(), changed, update.last_seen_object_id)
+    };
+    step("0");
+    assert_eq!(step("globalThis.kept = new Array(1e5).fill(0)").0, [1]);
+    let (large, changed, last_id) = step("kept = undefined");
+    assert!(large.is_empty() && changed.contains(&1));
+    let snapshot = text(|file| isolate.write_heap_snapshot(file));
+    assert!(snapshot.contains("trace_node_id"));
+    assert!(snapshot.contains(&format!(",{last_id}],\n\"locations\"")));
 }

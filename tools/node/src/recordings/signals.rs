@@ -4,10 +4,11 @@
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
+use std::time::Duration;
 use std::{io, thread};
 
 use caroni_record::{default_file_name, write_snapshot};
@@ -18,11 +19,14 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 use super::{prepare, save, write_due};
+use crate::stdio::Stream;
 
 const ENDING: [Signal; 2] = [Signal::SIGINT, Signal::SIGTERM];
-/// When an ending signal has waited this long, another ends the process at once. Launchers pass on
-/// a signal that the process also gets itself, so one that comes sooner is taken for the same.
+/// When an ending signal has waited this long, on a blocking call or a large file, another ends the
+/// process at once.
 const PATIENCE: Duration = Duration::from_secs(1);
+const OVERDUE: &str =
+    "caroni: ending once the recordings are written; Ctrl-C again gives them up\n";
 
 enum Action {
     /// Writes one in this folder.
@@ -86,20 +90,24 @@ fn install(cx: &Cx<'_>, actions: Vec<(Signal, Action)>) -> io::Result<()> {
 }
 
 fn relay(mut arrivals: Signals, all: &[Interception], interrupts: &Interrupts) {
-    let unserved_since = Arc::new(Mutex::new(None));
-    for number in &mut arrivals {
-        if all.iter().any(|it| it.signal as i32 == number && it.would_end()) {
-            let mut since = unserved_since.lock().unwrap_or_else(PoisonError::into_inner);
-            if since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
-                end_process(number);
-            }
+    let mut overdue: Option<Receiver<()>> = None;
+    while let Some(number) = arrivals.forever().next() {
+        let is_ending = all.iter().any(|it| it.signal as i32 == number && it.would_end());
+        if is_ending && overdue.take().is_some_and(|it| it.try_recv() == Err(TryRecvError::Empty)) {
+            end_process(number);
         }
-        let unserved_since = unserved_since.clone();
+        let (serving, served) = mpsc::channel();
         interrupts.request(move |cx| {
             serve(cx);
-            unserved_since.lock().unwrap_or_else(PoisonError::into_inner).take();
+            drop(serving);
             Ok(())
         });
+        if is_ending && served.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            // Launchers pass on a signal that the process also gets itself, which is no second one.
+            arrivals.pending().for_each(drop);
+            overdue = Some(served);
+            Stream::Error.complain(OVERDUE);
+        }
     }
 }
 

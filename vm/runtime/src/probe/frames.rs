@@ -1,7 +1,8 @@
 //! The stack as the source has it.
 //!
 //! [`Imprint::source_frames`] is the one place where a frame becomes functions and positions, for
-//! every profiler. Code that inlines functions makes several of one frame there.
+//! every profiler. Code that inlines functions makes several of one frame there. No other file of the
+//! profilers looks at what a frame holds.
 
 use caroni_bytecode::Register;
 
@@ -18,6 +19,14 @@ pub(super) struct Imprint {
     /// The frame's `Code` or, if it has none, its callee.
     pub(super) subject: Word,
     pub(super) offset: u32,
+}
+
+/// Where a signal found the thread. A frame's own offset is only that of its last call.
+#[derive(Clone, Copy)]
+pub(super) struct ProgramCounters {
+    pub(super) machine: usize,
+    /// The start of the instruction that the interpreter began last.
+    pub(super) interpreter: usize,
 }
 
 /// One running function.
@@ -64,6 +73,45 @@ impl Imprint {
             None => subject.cast::<JsFunction>().map(|it| SourceFrame::entering(it.shared())),
         }
         .into_iter()
+    }
+}
+
+impl ProgramCounters {
+    /// The functions that were running, innermost first, given the frames from the top down.
+    ///
+    /// # Safety
+    /// As for [`Imprint::source_frames`].
+    pub(super) unsafe fn source_frames(
+        self,
+        isolate: &Isolate,
+        imprints: impl Iterator<Item = Imprint> + Clone,
+    ) -> impl Iterator<Item = SourceFrame<'_>> {
+        // SAFETY: the caller's contract.
+        let subject = |imprint: Imprint| unsafe { Raw::from_word(isolate, imprint.subject) };
+        // The top frame's function may have returned, to compiled code that has yet to say so.
+        let compiled = (imprints.clone().take(2).enumerate())
+            .find_map(|(depth, it)| Some((depth, self.compiled_offset(subject(it))?)));
+        let mut imprints = imprints.skip(compiled.map_or(0, |(depth, _)| depth));
+        let top = imprints.next().map(|top| {
+            let offset = compiled.map(|(_, offset)| offset);
+            let offset = offset.or_else(|| self.interpreted_offset(subject(top)));
+            Imprint { offset: offset.unwrap_or(top.offset), ..top }
+        });
+        // SAFETY: the caller's contract.
+        top.into_iter().chain(imprints).flat_map(|it| unsafe { it.source_frames(isolate) })
+    }
+
+    /// The present offset of a frame that holds `subject`, if the thread was in its machine code.
+    fn compiled_offset(self, subject: Raw<'_>) -> Option<u32> {
+        subject.cast::<Code>()?.offset_at_machine_pc(self.machine)
+    }
+
+    /// Once a function is compiled, the interpreter's address may be left over from before.
+    fn interpreted_offset(self, subject: Raw<'_>) -> Option<u32> {
+        let code = subject.cast::<Code>().filter(|code| code.machine_code().is_none())?;
+        let bytecode = code.bytecode().bytes();
+        let start = self.interpreter.wrapping_sub(bytecode.as_ptr().addr());
+        (start < bytecode.len()).then(|| start as u32 + 1)
     }
 }
 

@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 use std::{io, iter};
 
 use super::SourceFrame;
-use super::frames::Imprint;
+use super::frames::{Imprint, ProgramCounters};
 use super::signal::{self, Thread};
 use crate::*;
 
@@ -191,13 +191,11 @@ impl Isolate {
             let imprints = (HEADER_WORDS..end)
                 .step_by(2)
                 .map(|at| Imprint { subject: Word(word(at)), offset: word(at + 1) as u32 });
-            let [machine_pc, interpreter_pc] = [MACHINE_PC, INTERPRETER_PC].map(word);
+            let [machine, interpreter] = [MACHINE_PC, INTERPRETER_PC].map(|at| word(at) as usize);
+            let counters = ProgramCounters { machine, interpreter };
             stack.clear();
             // SAFETY: see the module. The listener cannot collect.
-            unsafe {
-                let imprints = self.sharpen(imprints, machine_pc as usize, interpreter_pc as usize);
-                stack.extend(imprints.flat_map(|imprint| imprint.source_frames(self)));
-            }
+            stack.extend(unsafe { counters.source_frames(self, imprints) });
             let activity = match word(IS_COLLECTING) {
                 0 => Activity::Running(&stack),
                 _ => Activity::Collecting,
@@ -209,41 +207,6 @@ impl Isolate {
             start += end;
         }
         ticks.is_emptying.store(false, SeqCst);
-    }
-
-    /// A frame's offset is only that of its last call. This gives the top one its present offset,
-    /// and drops a frame whose function had returned to compiled code that had yet to say so.
-    ///
-    /// # Safety
-    /// Nothing has collected since the imprints were taken.
-    unsafe fn sharpen(
-        &self,
-        imprints: impl Iterator<Item = Imprint> + Clone,
-        machine_pc: usize,
-        interpreter_pc: usize,
-    ) -> impl Iterator<Item = Imprint> {
-        let code = |imprint: Imprint| {
-            // SAFETY: the caller's contract.
-            unsafe { Raw::<Value>::from_word(self, imprint.subject) }.cast::<Code>()
-        };
-        let compiled = (imprints.clone().take(2).enumerate())
-            .find_map(|(depth, it)| Some((depth, code(it)?.offset_at_machine_pc(machine_pc)?)));
-        let offset = compiled
-            .map(|(_, offset)| offset)
-            .or_else(|| code(imprints.clone().next()?)?.offset_at_interpreter_pc(interpreter_pc));
-        let mut imprints = imprints.skip(compiled.map_or(0, |(depth, _)| depth));
-        let top =
-            imprints.next().map(|top| Imprint { offset: offset.unwrap_or(top.offset), ..top });
-        top.into_iter().chain(imprints)
-    }
-}
-
-impl Raw<'_, Code> {
-    /// Once a function is compiled, the address may be left over from before.
-    fn offset_at_interpreter_pc(self, pc: usize) -> Option<u32> {
-        let bytecode = self.bytecode().bytes();
-        let start = pc.wrapping_sub(bytecode.as_ptr().addr());
-        (start < bytecode.len() && self.machine_code().is_none()).then(|| start as u32 + 1)
     }
 }
 
