@@ -3,12 +3,14 @@
 mod bad_input;
 mod browser;
 mod code_cache;
+mod devtools;
 mod flags;
 mod gc_output;
 mod gc_report;
 mod harness;
 mod heap_limit;
 mod host;
+mod inspector;
 mod library;
 mod manual;
 mod memory_use;
@@ -31,6 +33,7 @@ use libtest_mimic::{Arguments, Trial};
 /// The tests on which the mode has no bearing, and which run once.
 const MODELESS: &[&[harness::Test]] =
     &[gc_report::TESTS, manual::TESTS, memory_use::TESTS, syntax_tree::TESTS, tune::TESTS];
+    &[devtools::TESTS, gc_report::TESTS, inspector::TESTS, tune::TESTS];
 
 fn main() -> ExitCode {
     let mut trials = library::trials();

@@ -9,6 +9,7 @@ pub mod allocations;
 pub mod cpu;
 mod file;
 mod out_of_memory;
+mod identity;
 pub mod perf_map;
 mod recorder;
 mod snapshot;
@@ -18,4 +19,5 @@ pub mod tracking;
 
 pub use file::{check_writable, default_file_name, write_recording, write_whole_file};
 pub use out_of_memory::{ClassUsage, OutOfMemoryReport, RetainerStep, explain_out_of_memory};
+pub use identity::{object_with_snapshot_id, snapshot_id};
 pub use snapshot::{redact_snapshots, write_snapshot};

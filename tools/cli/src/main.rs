@@ -44,6 +44,9 @@ fn main() {
     let outcome = program.run(&mut isolate);
     let outcome = Recordings::finish(&mut isolate, outcome);
     caroni::internal::enter(&mut isolate, |cx| cx.complete_code_cache());
+    if outcome.is_ok() {
+        caroni_node::inspector::wait_for_disconnect(&mut isolate);
+    }
     // Exiting here leaves the heap to the system, which frees it faster than dropping it would.
     exit(outcome.unwrap_or_else(|error| fail_with(error)))
 }

@@ -12,6 +12,7 @@ mod event_loop;
 mod files;
 mod globals;
 mod inspect;
+pub mod inspector;
 mod library;
 mod os;
 mod process;

@@ -6,6 +6,7 @@ use caroni_runtime::*;
 use crate::bindings::modules::{es, resolve};
 use crate::bindings::tty;
 use crate::event_loop::{self, callback};
+use crate::inspector::Inspection;
 use crate::stdio::Stream;
 use crate::{Entry, Format, entry, globals, process, rejections};
 
@@ -25,6 +26,7 @@ pub struct Program {
     pub conditions: Vec<String>,
     pub hides_warnings: bool,
     pub expose_gc: bool,
+    pub inspection: Option<Inspection>,
 }
 
 impl Program {
@@ -49,6 +51,9 @@ impl Program {
         es::install_loader(cx);
         resolve::add_conditions(cx, &self.conditions);
         cx.state::<process::Process>().hides_warnings.set(self.hides_warnings);
+        if let Some(inspection) = &self.inspection {
+            callback::run(cx, |cx| inspection.start(cx, &self.entry))?;
+        }
         callback::run(cx, |cx| entry::start(cx, self))?;
         loop {
             event_loop::run(cx)?;

@@ -32,6 +32,7 @@ pub(crate) fn handle(
     match cx.catch(offered)? {
         Ok(true) => Ok(()),
         Ok(false) => {
+            caroni_inspector::report_exception(cx, exception)?;
             let report = report(cx, exception, site, origin)?;
             // The report comes last, and even if a listener exits or throws.
             let emitted = process::emit_exit(cx, Some(FAILURE));

@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 mod engine;
+mod inspector;
 mod memory;
 mod profiling;
 mod running;
@@ -13,6 +14,7 @@ use caroni_node::Program;
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 use engine::EngineFlags;
+use inspector::InspectorFlags;
 use memory::MemoryFlags;
 use profiling::ProfilingFlags;
 use running::RunningFlags;
@@ -42,6 +44,8 @@ pub struct Flags {
     memory: MemoryFlags,
     #[command(flatten, next_help_heading = "Snapshots and profiles")]
     pub profiling: ProfilingFlags,
+    #[command(flatten)]
+    inspector: InspectorFlags,
     #[command(flatten, next_help_heading = "Engine")]
     pub engine: EngineFlags,
 }
@@ -83,7 +87,7 @@ impl Flags {
     }
 
     pub fn program(&self) -> Result<Program, String> {
-        self.running.program(self.memory.expose_gc)
+        self.running.program(self.memory.expose_gc, self.inspector.inspection()?)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
-use caroni_node::{Entry, Format, Program};
+use caroni_node::{Entry, Format, Inspection, Program};
 
 #[derive(clap::Args)]
 pub struct RunningFlags {
@@ -50,7 +50,7 @@ impl RunningFlags {
         self.eval.is_some() || self.print || self.interactive || !self.operands.is_empty()
     }
 
-    pub fn program(&self, expose_gc: bool) -> Result<Program, String> {
+    pub fn program(&self, expose_gc: bool, inspection: Option<Inspection>) -> Result<Program, String> {
         let text = |operand: &OsString| operand.to_string_lossy().into_owned();
         let mut operands = self.operands.iter();
         let entry = match (self.eval.clone(), self.print) {
@@ -78,6 +78,7 @@ impl RunningFlags {
             conditions: self.conditions.clone(),
             hides_warnings: self.no_warnings,
             expose_gc,
+            inspection,
         })
     }
 }

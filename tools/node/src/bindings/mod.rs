@@ -11,10 +11,11 @@ mod fs;
 mod heap;
 mod line_editor;
 pub(crate) mod modules;
+mod inspector;
 mod os;
 pub(crate) mod performance;
 mod process;
-mod signals;
+pub(crate) mod signals;
 mod stdio;
 pub(crate) mod tty;
 mod types;
@@ -34,6 +35,7 @@ static BINDINGS: &[(&str, &Template)] = &[
     ("heap", &heap::TEMPLATE),
     ("line_editor", &line_editor::TEMPLATE),
     ("modules", &modules::TEMPLATE),
+    ("inspector", &inspector::TEMPLATE),
     ("os", &os::TEMPLATE),
     ("performance", &performance::TEMPLATE),
     ("process", &process::TEMPLATE),

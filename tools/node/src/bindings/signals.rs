@@ -93,6 +93,14 @@ fn set_listening<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     Ok(cx.undefined())
 }
 
+/// Gives each signal that the script listens for its default action back.
+pub(crate) fn stop_listening(cx: &mut Cx<'_>) {
+    for (&signal, is_unheard) in &*cx.state::<Signals>().is_unheard.borrow() {
+        recordings::signals::note_listening(cx, signal, false);
+        is_unheard.store(true, SeqCst);
+    }
+}
+
 fn deliver(cx: &mut Cx<'_>) -> Result<()> {
     let pending = cx.state::<Signals>().delivery.borrow_mut().as_mut().map(Delivery::pending);
     for signal in pending.into_iter().flatten().flat_map(Signal::try_from) {

@@ -5,6 +5,7 @@
 
 mod edges;
 mod family;
+mod identity;
 mod location;
 mod names;
 mod stack;

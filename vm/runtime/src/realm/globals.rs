@@ -21,6 +21,11 @@ impl<'s> Cx<'s> {
         self.root(self.raw_realm().global_lexicals())
     }
 
+    /// The names of the global `let`, `const` and `class` bindings.
+    pub fn global_lexical_names(&mut self) -> Result<Local<'s, List>> {
+        self.own_named_keys(self.global_lexicals())
+    }
+
     /// A lexical binding, which must be initialised.
     fn global_lexical(&mut self, name: Key<'_>) -> Result<Option<Found>> {
         let lexicals = self.raw_realm().global_lexicals();
