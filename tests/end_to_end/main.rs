@@ -5,6 +5,7 @@ mod browser;
 mod code_cache;
 mod devtools;
 mod flags;
+mod flame;
 mod gc_output;
 mod gc_report;
 mod harness;
@@ -34,6 +35,7 @@ use libtest_mimic::{Arguments, Trial};
 const MODELESS: &[&[harness::Test]] =
     &[gc_report::TESTS, manual::TESTS, memory_use::TESTS, syntax_tree::TESTS, tune::TESTS];
     &[devtools::TESTS, gc_report::TESTS, inspector::TESTS, tune::TESTS];
+const MODELESS: &[&[harness::Test]] = &[flame::TESTS, gc_report::TESTS, tune::TESTS];
 
 fn main() -> ExitCode {
     let mut trials = library::trials();

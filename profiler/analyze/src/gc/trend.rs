@@ -15,6 +15,8 @@ const LEAST_COLLECTIONS: usize = 3;
 const MARKS: [f64; 3] = [0.4, 0.65, 0.9];
 /// Growth that has fallen below this share of its earlier pace is levelling off.
 const SLOWED: f64 = 0.25;
+/// What dies during marking makes measures differ by about this share of what a collection frees.
+const FLOATING: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -41,6 +43,7 @@ pub(super) struct Measure {
     pub time_ms: f64,
     pub live: f64,
     allocated: f64,
+    freed: f64,
 }
 
 /// One for each full collection, and then an upper bound at the end of the log.
@@ -51,7 +54,8 @@ pub(super) fn measures(heap: &[Pause]) -> (Vec<Measure>, Option<Measure>) {
         // Sweeping, which follows the pause, frees the buffers of dead objects.
         let swept = heap.get(index + 1).map_or(f64::MAX, |next| next.before.external);
         let live = pause.after.used + pause.after.external.min(swept);
-        last = Some(Measure { time_ms: pause.end_ms, live, allocated });
+        let freed = pause.before.used + pause.before.external - live;
+        last = Some(Measure { time_ms: pause.end_ms, live, allocated, freed });
         full.extend(last.filter(|_| pause.kind == Kind::Full));
     }
     (full, last)
@@ -91,7 +95,7 @@ fn growth(full: &[Measure], end: Measure) -> Option<f64> {
     let (first_rise, second_rise) = (middle.live - early.live, late.live - middle.live);
 
     let warm = &full[full.partition_point(|it| it.allocated < early.allocated)..];
-    let least_rise = typical_fall(warm).max(late.live / 100.0).max(MB / 4.0);
+    let least_rise = typical_fall(warm).max(FLOATING * middle.freed).max(late.live / 100.0).max(MB / 4.0);
     let rises = first_rise > least_rise && second_rise > least_rise.max(SLOWED * first_rise);
 
     // A program that has stopped growing may never need another full collection.
@@ -113,6 +117,7 @@ fn at(measures: &[Measure], allocated: f64) -> Measure {
         time_ms: between(from.time_ms, to.time_ms),
         live: between(from.live, to.live),
         allocated,
+        freed: between(from.freed, to.freed),
     }
 }
 
@@ -158,6 +163,7 @@ mod tests {
     #[test]
     fn warming_up_noise_and_a_last_burst_are_not_growth() {
         assert_eq!(trend(&[8, 16]), Trend::Unknown);
+        assert_eq!(trend(&[40, 40, 41, 42, 43, 44]), Trend::Level);
         assert_eq!(trend(&[8, 16, 32, 48, 60, 64, 65, 65, 66, 66]), Trend::Level);
         assert_eq!(trend(&[40, 52, 41, 55, 40, 51, 43, 54, 46, 55]), Trend::Level);
         assert_eq!(trend(&[40, 40, 40, 40, 40, 40, 40, 40, 70, 90]), Trend::Level);

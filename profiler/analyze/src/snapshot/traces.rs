@@ -61,6 +61,11 @@ impl Traces {
         self.entries_by_id.get(id).copied()
     }
 
+    /// `None` for the tree's root.
+    pub fn caller(&self, Trace(at): Trace) -> Option<Trace> {
+        self.entries[at as usize].caller
+    }
+
     /// Innermost first, without the tree's root.
     pub fn frames(&self, trace: Trace) -> impl Iterator<Item = &Frame> {
         let entry = |Trace(at)| &self.entries[at as usize];

@@ -157,7 +157,8 @@ impl Report {
                 milliseconds(figures.p99_pause_ms),
                 milliseconds(figures.max_pause_ms),
             ];
-            table.row(&cells[..if *outcome == Outcome::Finished { cells.len() } else { 4 }]);
+            let shown = if *outcome == Outcome::Finished { cells.len() } else { 4 };
+            table.row(cells.into_iter().take(shown).chain(std::iter::repeat(String::new())));
         }
         table
     }

@@ -1,6 +1,7 @@
 //! The subcommands. One is meant only if its name is the very first argument, so a script of the
 //! same name runs as `caroni ./NAME`.
 
+mod flame;
 mod gc_report;
 mod heap;
 mod leaks;
@@ -23,6 +24,8 @@ pub enum Command {
     Leaks(leaks::Leaks),
     /// Examine heap snapshots from Caroni, Node or Chromium
     Heap(heap::HeapCommand),
+    /// Draw a flame graph of a script, a profile or a heap snapshot
+    Flame(flame::Flame),
     /// Find the heap sizes that suit a program, by running it many times
     Tune(tune::Tune),
     /// Sum up a log of --gc-log, or of --trace-gc from Caroni or Node
@@ -34,6 +37,7 @@ impl Command {
         match self {
             Self::Leaks(command) => command.run(),
             Self::Heap(command) => command.run(),
+            Self::Flame(command) => command.run(),
             Self::Tune(command) => command.run(),
             Self::GcReport(command) => command.run(),
         }
