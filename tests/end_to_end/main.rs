@@ -32,10 +32,16 @@ use harness::{Caroni, Mode};
 use libtest_mimic::{Arguments, Trial};
 
 /// The tests on which the mode has no bearing, and which run once.
-const MODELESS: &[&[harness::Test]] =
-    &[gc_report::TESTS, manual::TESTS, memory_use::TESTS, syntax_tree::TESTS, tune::TESTS];
-    &[devtools::TESTS, gc_report::TESTS, inspector::TESTS, tune::TESTS];
-const MODELESS: &[&[harness::Test]] = &[flame::TESTS, gc_report::TESTS, tune::TESTS];
+const MODELESS: &[&[harness::Test]] = &[
+    devtools::TESTS,
+    flame::TESTS,
+    gc_report::TESTS,
+    inspector::TESTS,
+    manual::TESTS,
+    memory_use::TESTS,
+    syntax_tree::TESTS,
+    tune::TESTS,
+];
 
 fn main() -> ExitCode {
     let mut trials = library::trials();

@@ -20,5 +20,6 @@ pub fn program(name: &str) -> Option<PathBuf> {
 pub fn leave_out(reason: &str) {
     assert!(env::var_os("CI").is_none(), "{reason}");
     let test = std::panic::Location::caller();
-    writeln!(io::stderr(), "left out the test at {test}: {reason}").unwrap();
+    // Not `eprintln!`, whose output a test harness may swallow.
+    let _unwritable = writeln!(io::stderr(), "left out the test at {test}: {reason}");
 }

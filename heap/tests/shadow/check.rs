@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering::Relaxed;
 
-use caroni_heap::{Address, CLEARED};
+use caroni_heap::{Address, CLEARED, Tag};
 
 use crate::mock::Value;
 use crate::model::{Content, Id, Kind, Role, reachable};
@@ -85,7 +85,7 @@ impl World {
         assert!(node.pinned_at.is_none_or(|at| at == object), "the pinned object {id} moved");
         assert!(node.drops.as_ref().is_none_or(|drops| drops.load(Relaxed) == 0));
         assert!(node.name.is_none_or(|name| heap.object_id(address) == name));
-        assert_eq!(heap.trace_id(address), node.name.map_or(0, |_| id as u32));
+        assert_eq!(heap.tag(Tag::Trace, address), node.name.map(|_| id as u32));
 
         let header = self.vm.header(object);
         let shape = heap.decompress(header.shape_id());

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use caroni_heap::{Address, Collection, Config, Space};
+use caroni_heap::{Address, Collection, Config, Space, Tag};
 
 use crate::mock::{Random, Resource, Root, Value, Vm, int};
 use crate::model::{Content, Id, Kind, Node, Role};
@@ -167,7 +167,7 @@ impl World {
                 .random
                 .one_in(16)
                 .then(|| heap.object_id(address))
-                .inspect(|_| heap.set_trace_id(address, id as u32)),
+                .inspect(|_| heap.set_tag(Tag::Trace, address, id as u32)),
             drops: self.random.one_in(32).then(Arc::default),
         };
         node.drops.iter().for_each(|drops| self.vm.attach(object, Resource(drops.clone())));

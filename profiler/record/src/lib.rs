@@ -8,8 +8,8 @@
 pub mod allocations;
 pub mod cpu;
 mod file;
-mod out_of_memory;
 mod identity;
+mod out_of_memory;
 pub mod perf_map;
 mod recorder;
 mod snapshot;
@@ -18,6 +18,6 @@ pub mod timeline;
 pub mod tracking;
 
 pub use file::{check_writable, default_file_name, write_recording, write_whole_file};
-pub use out_of_memory::{ClassUsage, OutOfMemoryReport, RetainerStep, explain_out_of_memory};
 pub use identity::{object_with_snapshot_id, snapshot_id};
+pub use out_of_memory::{ClassUsage, OutOfMemoryReport, RetainerStep, explain_out_of_memory};
 pub use snapshot::{redact_snapshots, write_snapshot};

@@ -101,6 +101,8 @@ impl Shared {
 
     pub(crate) fn resume_panic(&self) {
         let payload = self.mail().panic.take();
-        payload.into_iter().for_each(|payload| panic::resume_unwind(payload));
+        if let Some(payload) = payload {
+            panic::resume_unwind(payload);
+        }
     }
 }

@@ -20,7 +20,8 @@ pub(super) fn retained(snapshot: &Snapshot) -> Stacks {
     let mut pending = Vec::from_iter(tree.children(Node::ROOT).map(|node| (node, ROOT, None)));
     while let Some((node, holder, holder_class)) = pending.pop() {
         let class = classes.index_of(node);
-        let frame_named = |stacks: &mut Stacks, name| stacks.number(Frame { name, ..Frame::default() });
+        let frame_named =
+            |stacks: &mut Stacks, name| stacks.number(Frame { name, ..Frame::default() });
         // A part whose size has gone to its owner, and the next link of a list, are no frames.
         let is_part = tree.shallow_size(node) == 0 && snapshot.kind(node) != NodeKind::Synthetic;
         let (mut stack, mut stack_class) = (holder, holder_class);
@@ -33,10 +34,16 @@ pub(super) fn retained(snapshot: &Snapshot) -> Stacks {
                 _ if snapshot.kind(node) == NodeKind::Synthetic => {
                     Some(frame_named(&mut stacks, snapshot.name(node).into()))
                 }
-                _ if holder_class == Some(class) && name.is_none_or(|it| continues_list(snapshot, node, it)) => None,
+                _ if holder_class == Some(class)
+                    && name.is_none_or(|it| continues_list(snapshot, node, it)) =>
+                {
+                    None
+                }
                 Some(name) => Some(frame_named(&mut stacks, format!("{name}: {class_name}"))),
                 None => Some(
-                    *class_frames.entry(class).or_insert_with(|| frame_named(&mut stacks, class_name.clone())),
+                    *class_frames
+                        .entry(class)
+                        .or_insert_with(|| frame_named(&mut stacks, class_name.clone())),
                 ),
             };
             if let Some(frame) = frame {

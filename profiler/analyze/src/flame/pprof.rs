@@ -104,7 +104,11 @@ pub fn write_pprof(stacks: &Stacks, out: impl Write) -> io::Result<()> {
     profile.period_type = Some(ValueType { kind: string(period), unit: string(unit) });
     profile.mappings.push(Mapping { id: 1, has_functions: true });
     for (frame, id) in stacks.frames.iter().zip(1..) {
-        profile.functions.push(Function { id, name: string(&frame.name), file: string(&frame.file) });
+        profile.functions.push(Function {
+            id,
+            name: string(&frame.name),
+            file: string(&frame.file),
+        });
         let lines = vec![Line { function_id: id, line: frame.line.into() }];
         profile.locations.push(Location { id, mapping_id: 1, lines });
     }

@@ -97,7 +97,8 @@ fn heap(head: &HeapNode, view: View) -> Stacks {
     let (mut stacks, mut pending) = (Stacks::new(view), vec![(head, ROOT)]);
     while let Some((node, stack)) = pending.pop() {
         stacks.add(stack, node.self_size as u64);
-        pending.extend(node.children.iter().map(|it| (it, it.call_frame.enter(&mut stacks, stack))));
+        pending
+            .extend(node.children.iter().map(|it| (it, it.call_frame.enter(&mut stacks, stack))));
     }
     stacks
 }
@@ -131,7 +132,10 @@ fn own_times(file: &File, nodes: &[CpuNode]) -> Result<FxHashMap<i64, f64>, Stri
         let interval = duration / nodes.iter().map(|it| it.hit_count).sum::<f64>().max(1.0);
         return Ok(nodes.iter().map(|it| (it.id, it.hit_count * interval)).collect());
     }
-    let ids = file.samples.iter().filter_map(|it| if let Sample::Cpu(id) = it { Some(*id) } else { None });
+    let ids = file
+        .samples
+        .iter()
+        .filter_map(|it| if let Sample::Cpu(id) = it { Some(*id) } else { None });
     if ids.clone().count() != file.time_deltas.len() {
         return Err("its `samples` and `timeDeltas` differ in number".into());
     }

@@ -24,7 +24,9 @@ impl Stacks {
         }
         let snapshot = || Snapshot::read(input).map_err(|error| error.to_string());
         match view.unwrap_or(View::Retained) {
-            View::Cpu => Err("a heap snapshot has the views `retained`, `live` and `allocated`".into()),
+            View::Cpu => {
+                Err("a heap snapshot has the views `retained`, `live` and `allocated`".into())
+            }
             View::Retained => Ok(dominators::retained(&snapshot()?)),
             view => by_allocation_stack(&snapshot()?, view),
         }
@@ -34,7 +36,9 @@ impl Stacks {
 fn by_allocation_stack(snapshot: &Snapshot, view: View) -> Result<Stacks, String> {
     let traces = snapshot.traces();
     if traces.is_empty() {
-        return Err("the snapshot has no allocation stacks; `--track-heap-objects` records them".into());
+        return Err(
+            "the snapshot has no allocation stacks; `--track-heap-objects` records them".into()
+        );
     }
     let mut stacks = Stacks::new(view);
     let mut live = FxHashMap::<Option<Trace>, u64>::default();

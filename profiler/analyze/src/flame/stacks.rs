@@ -84,7 +84,8 @@ impl Stacks {
     pub fn compared_with(&self, base: &Self) -> Self {
         let mut both = Self { is_difference: true, ..Self::new(self.view) };
         for (stacks, is_base) in [(self, false), (base, true)] {
-            let frames = stacks.frames.iter().map(|it| both.number(Frame { line: 0, ..it.clone() }));
+            let frames =
+                stacks.frames.iter().map(|it| both.number(Frame { line: 0, ..it.clone() }));
             let (frames, mut copies) = (Vec::from_iter(frames), vec![ROOT]);
             for &Node { caller, frame, own, .. } in &stacks.nodes[1..] {
                 let copy = both.enter(copies[caller.0], frames[frame]);
@@ -156,6 +157,10 @@ impl Frame {
             None if self.file.starts_with("node:") => &self.file,
             None => self.file.rsplit(['/', '\\']).next().unwrap_or_default(),
         };
-        if file.is_empty() || self.line == 0 { file.into() } else { format!("{file}:{}", self.line) }
+        if file.is_empty() || self.line == 0 {
+            file.into()
+        } else {
+            format!("{file}:{}", self.line)
+        }
     }
 }

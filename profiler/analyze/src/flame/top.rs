@@ -45,7 +45,8 @@ pub fn top(stacks: &Stacks, subject: &str, count: usize) -> Document {
 
 /// By the change in their own amounts, which without a base are those amounts.
 fn rows(stacks: &Stacks) -> Vec<Row> {
-    let mut rows = Vec::from_iter((0..stacks.frames.len()).map(|frame| Row { frame, ..Row::default() }));
+    let mut rows =
+        Vec::from_iter((0..stacks.frames.len()).map(|frame| Row { frame, ..Row::default() }));
     for (stack, amount) in stacks.weighted() {
         rows[stacks.nodes[stack.0].frame].own.add(amount);
         for frame in stacks.frames_of(stack) {

@@ -95,7 +95,8 @@ fn growth(full: &[Measure], end: Measure) -> Option<f64> {
     let (first_rise, second_rise) = (middle.live - early.live, late.live - middle.live);
 
     let warm = &full[full.partition_point(|it| it.allocated < early.allocated)..];
-    let least_rise = typical_fall(warm).max(FLOATING * middle.freed).max(late.live / 100.0).max(MB / 4.0);
+    let least_rise =
+        typical_fall(warm).max(FLOATING * middle.freed).max(late.live / 100.0).max(MB / 4.0);
     let rises = first_rise > least_rise && second_rise > least_rise.max(SLOWED * first_rise);
 
     // A program that has stopped growing may never need another full collection.

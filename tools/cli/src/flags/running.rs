@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
-use caroni_node::{Entry, Format, Inspection, Program};
+use caroni_node::inspector::Inspection;
+use caroni_node::{Entry, Format, Program};
 
 #[derive(clap::Args)]
 pub struct RunningFlags {
@@ -50,7 +51,11 @@ impl RunningFlags {
         self.eval.is_some() || self.print || self.interactive || !self.operands.is_empty()
     }
 
-    pub fn program(&self, expose_gc: bool, inspection: Option<Inspection>) -> Result<Program, String> {
+    pub fn program(
+        &self,
+        expose_gc: bool,
+        inspection: Option<Inspection>,
+    ) -> Result<Program, String> {
         let text = |operand: &OsString| operand.to_string_lossy().into_owned();
         let mut operands = self.operands.iter();
         let entry = match (self.eval.clone(), self.print) {

@@ -192,7 +192,7 @@ impl Machine<'_> {
             RequireNewTarget {} => if self.get(Register::NEW_TARGET).is_undefined() { Flow::Slow } else { Flow::Next },
             Debugger {} => Flow::Next,
 
-            PushContext | CloneContext | LoadCellSlot | StoreCellSlot | DefineKeyed | Delete | Exponentiate | ToString
+            PushContext | CloneContext | LoadCellSlot | StoreCellSlot | Delete | Exponentiate | ToString
             | ToPropertyKey | Typeof | In | CallIntrinsic | Throw | Rethrow | ThrowError | CreateClosure | CreateObject
             | CreateArray | CreateArrayFromConstant | AppendElement | CreateRegExp | CreateArguments | CreateRest
             | GetTemplateObject | GetIterator | IteratorStep | ForInNext { .. } => Flow::Slow,

@@ -10,19 +10,19 @@ pub(super) struct Json<'a> {
     output: &'a mut dyn Write,
     result: io::Result<()>,
     depth: usize,
-    place: Place,
+    last: Written,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    AfterKey,
-    AfterOpening,
-    AfterValue,
+enum Written {
+    Key,
+    Opening,
+    Value,
 }
 
 impl<'a> Json<'a> {
     pub(super) fn new(output: &'a mut dyn Write) -> Self {
-        Self { output, result: Ok(()), depth: 0, place: Place::AfterKey }
+        Self { output, result: Ok(()), depth: 0, last: Written::Key }
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
@@ -46,34 +46,34 @@ impl<'a> Json<'a> {
 
     /// A number, `true`, `false` or `null`.
     pub(super) fn plain(&mut self, value: impl Display) {
-        if self.place == Place::AfterValue {
+        if self.last == Written::Value {
             self.write(format_args!(","));
         }
-        if self.place != Place::AfterKey {
+        if self.last != Written::Key {
             self.new_line();
         }
         self.write(format_args!("{value}"));
-        self.place = Place::AfterValue;
+        self.last = Written::Value;
     }
 
     pub(super) fn open(&mut self, bracket: char) {
         self.plain(bracket);
         self.depth += 1;
-        self.place = Place::AfterOpening;
+        self.last = Written::Opening;
     }
 
     pub(super) fn close(&mut self, bracket: char) {
         self.depth -= 1;
-        if self.place == Place::AfterValue {
+        if self.last == Written::Value {
             self.new_line();
         }
         self.write(format_args!("{bracket}"));
-        self.place = Place::AfterValue;
+        self.last = Written::Value;
     }
 
     pub(super) fn key(&mut self, key: &str) {
         self.plain(format_args!("\"{key}\": "));
-        self.place = Place::AfterKey;
+        self.last = Written::Key;
     }
 
     /// A string that needs no escapes.

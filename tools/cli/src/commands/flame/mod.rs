@@ -15,7 +15,8 @@ use super::report_output::{cannot_write, check_writable, print};
 use crate::{child, flags};
 
 /// An input with another extension is a script.
-const RECORDINGS: [&str; 6] = ["cpuprofile", "heapprofile", "heapsnapshot", "heaptimeline", "json", "gz"];
+const RECORDINGS: [&str; 6] =
+    ["cpuprofile", "heapprofile", "heapsnapshot", "heaptimeline", "json", "gz"];
 const VIEWS: [(&str, View); 4] = [
     ("cpu", View::Cpu),
     ("allocated", View::Allocated),
@@ -86,7 +87,8 @@ impl Flame {
         self.folded.iter().try_for_each(|it| write(it, |out| flame::write_folded(&stacks, out)))?;
         self.pprof.iter().try_for_each(|it| write(it, |out| flame::write_pprof(&stacks, out)))?;
         let table = flame::top(&stacks, &subject, self.top);
-        print(format_args!("{table}\nThe flame graph is in {}\n", self.output.display())).map(|()| 0)
+        print(format_args!("{table}\nThe flame graph is in {}\n", self.output.display()))
+            .map(|()| 0)
     }
 
     fn stacks_of(&self, input: &[OsString], view: Option<View>) -> Result<Stacks, String> {
@@ -110,7 +112,10 @@ fn is_recording(path: &Path) -> bool {
     path.extension().is_some_and(|it| RECORDINGS.iter().any(|known| it.eq_ignore_ascii_case(known)))
 }
 
-fn write(path: &Path, body: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<(), String> {
+fn write(
+    path: &Path,
+    body: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> Result<(), String> {
     let file = File::create(path).map(BufWriter::new);
     let written = file.and_then(|mut out| body(&mut out).and_then(|()| out.flush()));
     written.map_err(|error| cannot_write(path, error))

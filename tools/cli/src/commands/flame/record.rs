@@ -36,9 +36,18 @@ pub fn record(program: &[OsString], view: View, load: Option<&str>) -> Result<St
 }
 
 /// Tells what went wrong, if anything did.
-fn run(program: &[OsString], view: View, load: Option<&str>, folder: &Path) -> io::Result<Option<String>> {
+fn run(
+    program: &[OsString],
+    view: View,
+    load: Option<&str>,
+    folder: &Path,
+) -> io::Result<Option<String>> {
     let sampling = |name: &str| {
-        vec![format!("--{name}").into(), flag(&format!("{name}-dir"), folder), flag(&format!("{name}-name"), FILE)]
+        vec![
+            format!("--{name}").into(),
+            flag(&format!("{name}-dir"), folder),
+            flag(&format!("{name}-name"), FILE),
+        ]
     };
     let heap = || [sampling("heap-prof"), vec![flag("heap-prof-interval", HEAP_INTERVAL)]].concat();
     let flags = match view {
@@ -51,7 +60,8 @@ fn run(program: &[OsString], view: View, load: Option<&str>, folder: &Path) -> i
     let prepare = |script| Load::prepare(script, &mut command, folder, || Ok(io::stderr().into()));
     let mut load = load.map(prepare).transpose()?;
     let mut program = Child::spawn(&mut command)?;
-    let failure = |what, status: ExitStatus| (!status.success()).then(|| format!("{what} failed ({status})"));
+    let failure =
+        |what, status: ExitStatus| (!status.success()).then(|| format!("{what} failed ({status})"));
     loop {
         if child::is_interrupted() {
             if program.wait(HEAD_START)?.is_none() {
