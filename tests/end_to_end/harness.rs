@@ -22,6 +22,8 @@ pub(crate) use tests;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
+    /// As users run it. It is not among [`ALL`](Self::ALL).
+    Default,
     Interpreter,
     Jit,
     Stress,
@@ -32,6 +34,7 @@ impl Mode {
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Default => "default",
             Self::Interpreter => "interpreter",
             Self::Jit => "jit",
             Self::Stress => "stress",
@@ -40,6 +43,7 @@ impl Mode {
 
     fn flags(self) -> &'static [&'static str] {
         match self {
+            Self::Default => &[],
             Self::Interpreter => &["--jitless"],
             Self::Jit => &["--always-jit"],
             Self::Stress => &["--always-jit", "--gc-stress", "--verify-heap"],

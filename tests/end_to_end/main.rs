@@ -15,6 +15,8 @@ mod inspector;
 mod library;
 mod manual;
 mod memory_use;
+mod modules;
+mod net;
 mod object_model;
 mod outside;
 mod profiles;
@@ -39,6 +41,8 @@ const MODELESS: &[&[harness::Test]] = &[
     inspector::TESTS,
     manual::TESTS,
     memory_use::TESTS,
+    modules::TESTS,
+    net::TESTS,
     syntax_tree::TESTS,
     tune::TESTS,
 ];

@@ -1,12 +1,15 @@
 //! Places in source text, as error reports show them.
 
-use std::fmt;
+use std::borrow::Cow;
 use std::ops::Range;
+use std::{fmt, fs};
 
-use caroni_runtime::{Chars, Cx, Local, Raw, Script};
+use caroni_runtime::{Chars, Cx, LineAndColumn, Local, Original, Raw, Script};
 
 /// How much of a long line is shown on each side of the place, in code units.
 const CONTEXT: usize = 80;
+/// A source map can name any file.
+const MAX_ORIGINAL_FILE: u64 = 16 << 20;
 
 /// A place in a script. It displays as `name:line:column`, the source line, and a caret under it.
 #[derive(Clone, Debug)]
@@ -35,20 +38,40 @@ impl Site {
     }
 
     pub(crate) fn new(script: Raw<'_, Script>, range: Range<u32>) -> Self {
-        let (position, line) = (script.locate(range.start), script.line_around(range.start));
-        let start = (range.start as usize).min(line.end);
-        let shown = line.start.max(start.saturating_sub(CONTEXT))..line.end.min(start + CONTEXT);
-        let end = (range.end as usize).clamp(start, shown.end);
-        let text = |range| printable(script.source().chars().slice(range));
+        if let Some(original) = script.original(range.start) {
+            return Self::of_original(&original);
+        }
+        let (name, line) = (script.name(), script.line_around(range.start));
+        let name = if name.is_empty() { "<anonymous>".into() } else { name.to_string() };
+        let marked = range.start as usize - line.start..range.end as usize - line.start;
+        Self::in_line(name, script.locate(range.start), script.source().chars().slice(line), marked)
+    }
+
+    /// The line comes from the map, or else from the file.
+    fn of_original(&Original { file, position, text, .. }: &Original<'_>) -> Self {
+        let is_small = |it: fs::Metadata| it.is_file() && it.len() <= MAX_ORIGINAL_FILE;
+        let read =
+            || fs::metadata(file).is_ok_and(is_small).then(|| fs::read_to_string(file).ok())?;
+        let text = text.map(Cow::from).or_else(|| read().map(Cow::from)).unwrap_or_default();
+        let line = text.trim_start_matches('\u{FEFF}').lines().nth(position.line as usize);
+        let line = Vec::from_iter(line.unwrap_or_default().encode_utf16());
+        let column = position.column as usize;
+        Self::in_line(file.into(), position, Chars::Utf16(&line), column..column)
+    }
+
+    fn in_line(script: String, at: LineAndColumn, line: Chars<'_>, marked: Range<usize>) -> Self {
+        let start = marked.start.min(line.len());
+        let shown = start.saturating_sub(CONTEXT)..line.len().min(start + CONTEXT);
+        let end = marked.end.clamp(start, shown.end);
+        let text = |range| printable(line.slice(range));
         let ellipsis = |is_cut| if is_cut { "..." } else { "" };
-        let name = script.name();
         Self {
-            script: if name.is_empty() { "<anonymous>".into() } else { name.to_string() },
-            line: position.line + 1,
-            column: position.column + 1,
-            before: ellipsis(shown.start > line.start).to_owned() + &text(shown.start..start),
+            script,
+            line: at.line.saturating_add(1),
+            column: at.column.saturating_add(1),
+            before: ellipsis(shown.start > 0).to_owned() + &text(shown.start..start),
             marked: text(start..end),
-            after: text(end..shown.end) + ellipsis(shown.end < line.end),
+            after: text(end..shown.end) + ellipsis(shown.end < line.len()),
         }
     }
 }

@@ -66,7 +66,7 @@ module.exports = {
   ALL: 16,
   ADDRCONFIG: 32,
   ...Object.fromEntries(CODES.map((name) => [name, `E${name}`])),
-  ...require('internal/net/unbuilt').unbuilt('queries to a name server', 'dns', [
+  ...require('internal/unbuilt').unbuilt('queries to a name server', 'dns', [
     'Resolver', 'getServers', 'setServers', 'reverse', ...QUERIES.map((kind) => `resolve${kind}`),
   ]),
   get promises() {

@@ -5,7 +5,7 @@ const HEADERS = [':authority', ':method', ':path', ':protocol', ':scheme', ':sta
 module.exports = {
   constants: Object.fromEntries(HEADERS.map((name) => [`HTTP2_HEADER_${name.replace(':', '').replace('-', '_').toUpperCase()}`, name])),
   sensitiveHeaders: Symbol('sensitiveHeaders'),
-  ...require('internal/net/unbuilt').unbuilt('HTTP/2', 'http2', [
+  ...require('internal/unbuilt').unbuilt('HTTP/2', 'http2', [
     'Http2ServerRequest', 'Http2ServerResponse', 'connect', 'createSecureServer', 'createServer', 'getDefaultSettings',
     'getPackedSettings', 'getUnpackedSettings', 'performServerHandshake',
   ]),

@@ -1,7 +1,7 @@
 // TLS is not built. Packages make an agent when they load, so that works until it has to connect.
 
 const http = require('http');
-const { unbuilt } = require('internal/net/unbuilt');
+const { unbuilt } = require('internal/unbuilt');
 
 function Agent(options) {
   if (!(this instanceof Agent)) return new Agent(options);

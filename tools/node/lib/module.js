@@ -33,6 +33,11 @@ module.exports = Object.assign(Module, {
   constants: Object.freeze({ compileCacheStatus }),
   createRequire,
   globalPaths: require('internal/modules/search').globalPaths(),
+  getSourceMapsSupport() {
+    const enabled = require('process').sourceMapsEnabled;
+    return { enabled, nodeModules: enabled, generatedCode: false };
+  },
+  setSourceMapsSupport: (enabled) => require('process').setSourceMapsEnabled(enabled),
   isBuiltin: (name) => typeof name === 'string' && native.isBuiltin(name),
   register: refuseHooks,
   registerHooks: refuseHooks,

@@ -1,5 +1,6 @@
 // `node:v8`. Where Caroni has no figure of V8's, the field is 0.
 
+const native = binding('v8');
 const { statistics } = binding('heap');
 
 function getHeapStatistics() {
@@ -38,4 +39,36 @@ function getHeapSpaceStatistics() {
   });
 }
 
-module.exports = { getHeapSpaceStatistics, getHeapStatistics, ...binding('v8') };
+const SNAPSHOT_CHUNK = 64 << 10;
+
+/** The snapshot is of this moment. It waits in a temporary file, and takes no room in the heap. */
+function getHeapSnapshot() {
+  const { Buffer } = require('buffer');
+  const spool = {};
+  native.spoolSnapshot(spool);
+  return new (require('stream').Readable)({
+    read() {
+      // A reader that never waits must not starve the event loop.
+      require('timers').setImmediate(() => {
+        try {
+          const chunk = Buffer.from(native.readSpool(spool, SNAPSHOT_CHUNK));
+          this.push(chunk.length > 0 ? chunk : null);
+        } catch (error) {
+          this.destroy(error);
+        }
+      });
+    },
+    destroy(error, callback) {
+      native.closeSpool(spool);
+      callback(error);
+    },
+  });
+}
+
+module.exports = {
+  getHeapSnapshot,
+  getHeapSpaceStatistics,
+  getHeapStatistics,
+  writeHeapSnapshot: native.writeHeapSnapshot,
+  ...require('internal/unbuilt').unbuilt("V8's serialization and flags", 'v8', ['deserialize', 'serialize', 'setFlagsFromString']),
+};

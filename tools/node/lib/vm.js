@@ -114,15 +114,16 @@ function compileFunction(code, params = [], options = {}) {
   if (context !== undefined) checkContext(context, 'options.parsingContext');
   validateArray(contextExtensions, 'options.contextExtensions');
 
-  const head = `function (${params.join(', ')}`;
+  const head = `function anonymous(${params.join(', ')}`;
   const source = `${head}) {\n${code.startsWith('#!') ? `//${code.slice(2)}` : code}\n}`;
   const origin = { ...toOrigin(options, ''), context, columnOffset: 0, parametersEnd: head.length };
   origin.lineOffset--;
   return compile(source, origin, options, (body) => {
-    if (contextExtensions.length === 0) return body();
+    const unnamed = (made) => Object.defineProperty(made, 'name', { value: '' });
+    if (contextExtensions.length === 0) return unnamed(body());
     const scopes = contextExtensions.map((_, index) => `with (this[${index}]) `).join('');
     const enclosing = native.compile(`(function () { ${scopes}return ${source} })`, { ...origin, parametersEnd: undefined });
-    return Reflect.apply(enclosing(), contextExtensions, []);
+    return unnamed(Reflect.apply(enclosing(), contextExtensions, []));
   });
 }
 

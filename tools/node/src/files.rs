@@ -40,7 +40,7 @@ pub(crate) fn join(base: &Path, path: &Path) -> PathBuf {
 pub(crate) fn read(cx: &mut Cx<'_>, path: &Path) -> Result<Contents> {
     let file = File::open(path).map_err(|error| system_error(cx, &error, "open", path))?;
     let size = file.metadata().map_or(0, |metadata| metadata.len() as usize);
-    read_to_end(cx, file, size)?.map_err(|error| system_error(cx, &error, "read", path))
+    read_to_end(cx, file, size)?.map_err(|error| SystemError::new(error, "read").throw(cx))
 }
 
 /// `size` is how much is expected.

@@ -19,6 +19,7 @@ mod process;
 mod program;
 pub mod recordings;
 mod rejections;
+mod source_maps;
 mod stdio;
 mod system_error;
 mod uncaught;

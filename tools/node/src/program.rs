@@ -7,6 +7,7 @@ use crate::bindings::modules::{es, resolve};
 use crate::bindings::tty;
 use crate::event_loop::{self, callback};
 use crate::inspector::Inspection;
+use crate::source_maps::SourceMaps;
 use crate::stdio::Stream;
 use crate::{Entry, Format, entry, globals, process, rejections};
 
@@ -25,6 +26,7 @@ pub struct Program {
     /// More conditions for the `exports` and `imports` of packages.
     pub conditions: Vec<String>,
     pub hides_warnings: bool,
+    pub uses_source_maps: bool,
     pub expose_gc: bool,
     pub inspection: Option<Inspection>,
 }
@@ -51,6 +53,7 @@ impl Program {
         es::install_loader(cx);
         resolve::add_conditions(cx, &self.conditions);
         cx.state::<process::Process>().hides_warnings.set(self.hides_warnings);
+        cx.state::<SourceMaps>().is_enabled.set(self.uses_source_maps);
         if let Some(inspection) = &self.inspection {
             callback::run(cx, |cx| inspection.start(cx, &self.entry))?;
         }

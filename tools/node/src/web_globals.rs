@@ -23,6 +23,7 @@ pub(crate) static PROPERTIES: &[Property] = &[
     lazy!("URLSearchParams" from "internal/url/search_params"),
     lazy!("Blob" from "internal/web/blob"),
     lazy!("File" from "internal/web/blob"),
+    lazy!("fetch" from "internal/web/fetch/fetch").with(Attributes::DEFAULT),
     lazy!("FormData" from "internal/web/fetch/form_data"),
     lazy!("Headers" from "internal/web/fetch/headers"),
     lazy!("Request" from "internal/web/fetch/request"),

@@ -94,7 +94,8 @@ impl Recording {
     fn add_stack(&mut self, stack: &[SourceFrame<'_>], count: u64) -> u32 {
         let labels = stack.iter().rev().map(|&frame| self.functions.number(frame));
         let node = labels.fold(ROOT, |node, label| self.tree.child(node, label));
-        if let Some(position) = self.functions.position(stack[0]) {
+        let original = stack[0].original_position().map(|original| original.position);
+        if let Some(position) = original.or_else(|| self.functions.position(stack[0])) {
             *self.line_ticks.entry((node, position.line + 1)).or_default() += count;
         }
         node

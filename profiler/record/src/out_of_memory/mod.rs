@@ -108,8 +108,11 @@ fn describe_function(info: Raw<'_, FunctionInfo>) -> String {
 }
 
 fn describe_place(script: Raw<'_, Script>, offset: u32) -> String {
-    let position = script.locate(offset);
-    format!("{}:{}:{}", script_name(script), position.line + 1, position.column + 1)
+    let (file, position) = match script.original(offset) {
+        Some(original) => (original.file.replace(char::is_control, "\u{FFFD}"), original.position),
+        None => (script_name(script), script.locate(offset)),
+    };
+    format!("{file}:{}:{}", position.line + 1, position.column + 1)
 }
 
 fn script_name(script: Raw<'_, Script>) -> String {

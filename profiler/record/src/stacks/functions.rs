@@ -28,6 +28,9 @@ pub(crate) struct Function {
     pub(crate) script_id: u32,
     pub(crate) script_name: String,
     pub(crate) start: Option<LineAndColumn>,
+    /// What a profile shows in its place, if its script has a source map. A snapshot does not, as its
+    /// reader applies the maps.
+    original: Option<Box<Function>>,
 }
 
 /// Numbers functions from 1 on. 0 is `(root)`.
@@ -67,10 +70,19 @@ impl Functions {
 
     pub(crate) fn number(&mut self, frame: SourceFrame<'_>) -> u32 {
         *self.numbers.entry(frame.function()).or_insert_with(|| {
-            let script = frame.script();
+            let (script, name) = (frame.script(), frame.name().to_string());
+            let script_id = script.map_or(0, |script| script.id());
+            let original = frame.original_start().map(|start| Function {
+                name: start.name.unwrap_or(&name).into(),
+                script_id,
+                script_name: start.file.into(),
+                start: Some(start.position),
+                original: None,
+            });
             self.list.push(Function {
-                name: frame.name().to_string(),
-                script_id: script.map_or(0, |script| script.id()),
+                name,
+                script_id,
+                original: original.map(Box::new),
                 script_name: script.map(|it| it.name().to_rust_string()).unwrap_or_default(),
                 start: frame.start(&mut self.locator),
             });
@@ -91,6 +103,9 @@ impl Functions {
 
 impl Function {
     pub(crate) fn call_frame(&self) -> CallFrame {
+        if let Some(original) = &self.original {
+            return original.call_frame();
+        }
         let url = match &self.script_name {
             path if path.starts_with('/') => {
                 format!("file://{}", utf8_percent_encode(path, NOT_IN_PATH))

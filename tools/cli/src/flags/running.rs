@@ -29,6 +29,9 @@ pub struct RunningFlags {
     /// Add a condition for the exports of packages
     #[arg(short = 'C', long, value_name = "NAME")]
     conditions: Vec<String>,
+    /// Show original files in stack traces and profiles
+    #[arg(long)]
+    enable_source_maps: bool,
     /// Do not print the process's warnings
     #[arg(long)]
     no_warnings: bool,
@@ -82,6 +85,7 @@ impl RunningFlags {
             imports: self.import.clone(),
             conditions: self.conditions.clone(),
             hides_warnings: self.no_warnings,
+            uses_source_maps: self.enable_source_maps,
             expose_gc,
             inspection,
         })

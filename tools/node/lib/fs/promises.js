@@ -39,6 +39,9 @@ async function* watch(path, options) {
 module.exports = {
   appendFile: (file, data, options) => store('appendFile', file, data, options),
   constants,
+  async* glob(...args) {
+    yield* await promiseOf('glob', args);
+  },
   open,
   readFile: (file, options) => promiseOf('readFile', [unwrap(file), options]),
   watch,

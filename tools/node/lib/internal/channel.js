@@ -20,6 +20,7 @@ class Channel {
   #subscribers = [];
   /** The transform of each bound store. */
   #stores = new Map();
+  #hasSubscribers = false;
 
   constructor(name) {
     this.name = name;
@@ -28,11 +29,12 @@ class Channel {
   }
 
   #review() {
-    active[this.hasSubscribers ? 'add' : 'delete'](this);
+    this.#hasSubscribers = this.#subscribers.length > 0 || this.#stores.size > 0;
+    active[this.#hasSubscribers ? 'add' : 'delete'](this);
   }
 
   get hasSubscribers() {
-    return this.#subscribers.length > 0 || this.#stores.size > 0;
+    return this.#hasSubscribers;
   }
 
   subscribe(subscriber) {

@@ -4,14 +4,17 @@ use caroni_runtime::*;
 
 mod buffer;
 mod crypto;
+mod dns;
 mod encoding;
 mod environment;
 mod event_loop;
 mod fs;
 mod heap;
+mod http;
 mod inspector;
 mod line_editor;
 pub(crate) mod modules;
+mod net;
 mod os;
 pub(crate) mod performance;
 mod process;
@@ -28,14 +31,17 @@ static BINDINGS: &[(&str, &Template)] = &[
     ("buffer", &buffer::TEMPLATE),
     ("console", &crate::console::BINDING),
     ("crypto", &crypto::TEMPLATE),
+    ("dns", &dns::TEMPLATE),
     ("encoding", &encoding::TEMPLATE),
     ("environment", &environment::TEMPLATE),
     ("event_loop", &event_loop::TEMPLATE),
     ("fs", &fs::TEMPLATE),
     ("heap", &heap::TEMPLATE),
+    ("http", &http::TEMPLATE),
     ("line_editor", &line_editor::TEMPLATE),
     ("modules", &modules::TEMPLATE),
     ("inspector", &inspector::TEMPLATE),
+    ("net", &net::TEMPLATE),
     ("os", &os::TEMPLATE),
     ("performance", &performance::TEMPLATE),
     ("process", &process::TEMPLATE),

@@ -173,7 +173,7 @@ impl<'s> CapturedFrame<'s> {
             Some(script) => place += &describe_place(cx, script, self.position)?,
             None => place += ANONYMOUS,
         }
-        let name = self.function_name(cx);
+        let name = cx.raw(self.info).original_name().map(String::from).or(self.function_name(cx));
         let callee = match self.type_name(cx)? {
             Some(type_name) => Some(describe_method(&type_name, name, self.method_name(cx)?)),
             None if self.is_construction => {
@@ -198,8 +198,10 @@ fn name_of(cx: &Cx<'_>, function: Local<'_, JsFunction>) -> Option<String> {
 }
 
 fn describe_place(cx: &mut Cx<'_>, script: Local<'_, Script>, position: u32) -> Result<String> {
-    let LineAndColumn { line, column } = cx.locate(script, position)?;
-    let name = script.name(cx).to_string();
+    let (name, LineAndColumn { line, column }) = match cx.raw(script).original(position) {
+        Some(original) => (original.file.to_owned(), original.position),
+        None => (script.name(cx).to_string(), cx.locate(script, position)?),
+    };
     Ok(format!("{}:{}:{}", if name.is_empty() { ANONYMOUS } else { &name }, line + 1, column + 1))
 }
 

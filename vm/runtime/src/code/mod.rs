@@ -6,6 +6,7 @@ mod compile;
 mod compiler;
 mod flush;
 mod load;
+mod origin;
 mod scratch;
 mod script;
 mod tiering;
@@ -14,6 +15,7 @@ pub use abi::Abi;
 use caroni_bytecode::{ConstantIndex, Instruction, Position, ScopeDescription};
 pub use compile::{SourceGoal, SyntaxErrorSite};
 pub use compiler::{Compiler, ConstantView, EntryView, Job, Output, ShapeView, SiteView};
+pub use origin::{Original, SourceMap};
 pub use script::LineAndColumn;
 pub(crate) use tiering::{BAILOUT_COST, CALL_COST, Tiering};
 

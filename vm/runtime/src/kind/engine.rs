@@ -198,6 +198,8 @@ kinds! {
             eval_caller: Option<Code>,
             /// Functions from the code cache, or a record of those that are to go there.
             code_cache: Option<Foreign>,
+            /// A boxed [`SourceMap`](crate::SourceMap).
+            source_map: Option<Foreign>,
         }
     }
 

@@ -161,8 +161,22 @@ impl<'h> SourceFrame<'h> {
 
     /// Where the running expression is.
     pub fn position(self, locator: &mut Locator) -> Option<LineAndColumn> {
+        Some(locator.position(self.script()?, self.source_offset()))
+    }
+
+    /// Where the function starts in its original file, with the name that it has there.
+    pub fn original_start(self) -> Option<Original<'h>> {
+        let start = self.script()?.original(self.info.source_start())?;
+        Some(Original { name: self.info.original_name(), ..start })
+    }
+
+    pub fn original_position(self) -> Option<Original<'h>> {
+        self.script()?.original(self.source_offset())
+    }
+
+    fn source_offset(self) -> u32 {
         let offset = self.running.map_or(0, |(code, offset)| code.position_at(offset).offset);
-        Some(locator.position(self.script()?, offset.max(self.info.source_start())))
+        offset.max(self.info.source_start())
     }
 }
 

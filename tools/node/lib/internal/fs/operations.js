@@ -10,6 +10,7 @@ const BY_FILE = {
   entries: 'readdir opendir mkdir mkdtemp rmdir unlink rename link symlink readlink realpath',
   metadata: 'stat lstat fstat statfs access exists chmod fchmod chown lchown fchown utimes lutimes futimes',
   trees: 'cp rm',
+  glob: 'glob',
 };
 
 /** For each operation its generator, or until the first use the name of its file. */

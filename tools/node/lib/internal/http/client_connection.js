@@ -1,6 +1,7 @@
 // A client's end of a connection, which serves one request after another.
 
 const { setContext } = binding('event_loop');
+const { clientResponse } = require('internal/http/channels');
 const { Connection } = require('internal/http/connection');
 const { MAX_HEADER_SIZE } = require('internal/http/constants');
 const { IncomingMessage, addToBody, beginMessage, endMessage } = require('internal/http/incoming');
@@ -66,6 +67,7 @@ class ClientConnection extends Connection {
     const hasBody = request.method !== 'HEAD' && status >= 200 && status !== 204 && status !== 304;
     const length = hasBody ? head.bodyLength : 0;
     if ((head.flags & KEEP_ALIVE) === 0 || length === Infinity) request.shouldKeepAlive = false;
+    if (clientResponse.hasSubscribers) clientResponse.publish({ request, response });
     response.on('end', () => this.onResponseRead(request));
     if (!request.emit('response', response)) response._dump();
     return length;

@@ -2,6 +2,8 @@
 
 const { getContext, setContext } = binding('event_loop');
 const { Buffer } = require('buffer');
+const { errorMonitor } = require('events');
+const { clientError, clientRequestCreated, clientRequestStart } = require('internal/http/channels');
 const { ClientConnection } = require('internal/http/client_connection');
 const { validateHeaderName } = require('internal/http/fields');
 const { kUniqueHeaders, storeHead } = require('internal/http/head');
@@ -59,6 +61,9 @@ function ClientRequest(...args) {
   options.signal = undefined;
   if (agent) agent.addRequest(this, options);
   else connectDirectly(this, { ...options, path: options.socketPath });
+  if (clientRequestCreated.hasSubscribers) clientRequestCreated.publish({ request: this });
+  if (clientRequestStart.hasSubscribers) this.once('prefinish', () => clientRequestStart.publish({ request: this }));
+  if (clientError.hasSubscribers) this.on(errorMonitor, (error) => clientError.publish({ request: this, error }));
 }
 Object.setPrototypeOf(ClientRequest.prototype, OutgoingMessage.prototype);
 Object.setPrototypeOf(ClientRequest, OutgoingMessage);

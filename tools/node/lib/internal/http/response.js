@@ -1,5 +1,6 @@
 // `http.ServerResponse`
 
+const { serverResponseCreated } = require('internal/http/channels');
 const { STATUS_CODES } = require('internal/http/constants');
 const { forEachField, validateHeaderName, validateHeaderValue, validateText } = require('internal/http/fields');
 const { kHeaders, storeHead } = require('internal/http/head');
@@ -25,6 +26,7 @@ function ServerResponse(request, options) {
     this.useChunkedEncodingByDefault = /\bchunked\b/i.test(request.headers.te);
     this.shouldKeepAlive = false;
   }
+  if (serverResponseCreated.hasSubscribers) serverResponseCreated.publish({ request, response: this });
 }
 Object.setPrototypeOf(ServerResponse.prototype, OutgoingMessage.prototype);
 Object.setPrototypeOf(ServerResponse, OutgoingMessage);

@@ -1,6 +1,7 @@
 // A server's end of a connection. Requests may be pipelined, and their responses go out in order.
 
 const { now, getContext, setContext } = binding('event_loop');
+const { serverRequestStart, serverResponseFinish } = require('internal/http/channels');
 const { Connection } = require('internal/http/connection');
 const { MAX_HEADER_SIZE, STATUS_CODES } = require('internal/http/constants');
 const { kUniqueHeaders } = require('internal/http/head');
@@ -73,6 +74,7 @@ class ServerConnection extends Connection {
     response._keepAliveTimeout = server.keepAliveTimeout;
     response._maxRequestsPerSocket = server.maxRequestsPerSocket;
     if (server[kUniqueHeaders] !== null) response[kUniqueHeaders] = server[kUniqueHeaders];
+    if (serverRequestStart.hasSubscribers) serverRequestStart.publish({ request, response, socket, server });
     response.on('finish', () => this.onResponseFinish(request, response));
     this.responses.push({ request, response });
     if (this.responses.length === 1) response.assignSocket(socket);
@@ -119,6 +121,7 @@ class ServerConnection extends Connection {
   onResponseFinish(request, response) {
     const { socket, responses } = this;
     if (responses.first()?.response !== response) return;
+    if (serverResponseFinish.hasSubscribers) serverResponseFinish.publish({ request, response, socket, server: this.server });
     responses.shift();
     if (!request._consuming) request._dump();
     response.detachSocket(socket);

@@ -80,7 +80,9 @@ impl Framing {
             } else if is("transfer-encoding") {
                 for coding in tokens {
                     body = match body {
-                        Body::Length(_) | Body::Chunked => return Err(Fault::InvalidTransferEncoding),
+                        Body::Length(_) | Body::Chunked => {
+                            return Err(Fault::InvalidTransferEncoding);
+                        }
                         _ if coding.eq_ignore_ascii_case(b"chunked") => Body::Chunked,
                         _ => Body::UntilClose,
                     };
@@ -118,7 +120,9 @@ fn content_length(value: &[u8]) -> Result<u64, Fault> {
 /// The length of the line, and the size that it states. `httparse` would take an empty line for 0.
 pub(super) fn chunk_size(input: &[u8]) -> Result<Option<(usize, u64)>, Fault> {
     match httparse::parse_chunk_size(input) {
-        _ if input.first().is_some_and(|it| !it.is_ascii_hexdigit()) => Err(Fault::InvalidChunkSize),
+        _ if input.first().is_some_and(|it| !it.is_ascii_hexdigit()) => {
+            Err(Fault::InvalidChunkSize)
+        }
         Ok(Status::Partial) => Ok(None),
         Ok(Status::Complete((length, size @ ..=MAX_LENGTH))) => {
             check_line_ends(&input[..length]).map(|()| Some((length, size)))

@@ -93,7 +93,9 @@ fn request_head<'s>(cx: &mut Cx<'s>, input: &[u8]) -> Parsed<'s> {
 fn response_head<'s>(cx: &mut Cx<'s>, input: &[u8]) -> Parsed<'s> {
     let mut headers = room_for_headers(input);
     let mut response = Response::new(&mut headers);
-    let Status::Complete(length) = response.parse(input).map_err(Fault::from)? else { return Ok(None) };
+    let Status::Complete(length) = response.parse(input).map_err(Fault::from)? else {
+        return Ok(None);
+    };
     let status = cx.value(i32::from(response.code.unwrap_or_default()));
     let reason = latin1(cx, response.reason.unwrap_or_default().as_bytes())?;
     let minor = response.version.unwrap_or(1);

@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::arguments::{self, short_string};
 use crate::stdio::Stream;
-use crate::{files, library, system_error};
+use crate::{files, library, source_maps, system_error};
 
 pub(super) static TEMPLATE: Template = Template::object(
     &OBJECT_PROTOTYPE,
@@ -65,7 +65,8 @@ fn compile<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 fn script_of<'s>(cx: &mut Cx<'s>, source: Local<'_>, name: Local<'_>) -> Result<Local<'s, Script>> {
     let source = arguments::string(cx, "content", source)?;
     let name = arguments::string(cx, "filename", name)?;
-    cx.new_script(source, name)
+    let script = cx.new_script(source, name)?;
+    source_maps::attach(cx, script).map(|()| script)
 }
 
 fn optional_text<'s>(cx: &mut Cx<'s>, text: Option<impl AsRef<str>>) -> Result<Local<'s>> {

@@ -40,7 +40,9 @@ pub(super) static TEMPLATE: Template = Template::object(
         Property::method("takeError", 1, |cx, args| {
             status(cx, args, |socket| socket.take_error()?.map_or(Ok(0), Err))
         }),
-        Property::method("shutdown", 1, |cx, args| act(cx, args, |it| it.shutdown(Shutdown::Write))),
+        Property::method("shutdown", 1, |cx, args| {
+            act(cx, args, |it| it.shutdown(Shutdown::Write))
+        }),
         Property::method("resetOnClose", 1, |cx, args| {
             act(cx, args, |socket| socket.set_linger(Some(Duration::ZERO)))
         }),
@@ -79,7 +81,8 @@ impl Descriptor {
 }
 
 fn socket_of(value: Local<'_>) -> io::Result<Ref<'_, Socket>> {
-    let open = Descriptor::of(value).and_then(|it| Ref::filter_map(it.socket.borrow(), Option::as_ref).ok());
+    let open = Descriptor::of(value)
+        .and_then(|it| Ref::filter_map(it.socket.borrow(), Option::as_ref).ok());
     Ok(open.ok_or(Errno::EBADF)?)
 }
 
@@ -131,10 +134,13 @@ fn watch<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 
 /// Has the next turn report what is ready, although no edge may come.
 fn poll_again<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
-    let token = Descriptor::of(args.get(0)).and_then(|it| it.watch.borrow().as_ref().map(Watch::token));
+    let token =
+        Descriptor::of(args.get(0)).and_then(|it| it.watch.borrow().as_ref().map(Watch::token));
     act(cx, args, |socket| {
         let (source, token) = (&mut SourceFd(&socket.as_raw_fd()), token.ok_or(Errno::EBADF)?);
-        with_registry(cx, |it| it.reregister(source, token, Interest::READABLE | Interest::WRITABLE))
+        with_registry(cx, |it| {
+            it.reregister(source, token, Interest::READABLE | Interest::WRITABLE)
+        })
     })
 }
 
@@ -154,7 +160,11 @@ fn on_ready<'s>(cx: &mut Cx<'s>, owner: Local<'s>, event: &Event) -> Result<()> 
 
 fn set_referenced<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     if let Some(descriptor) = Descriptor::of(args.get(0)) {
-        descriptor.watch.borrow().iter().for_each(|it| it.set_referenced(cx, args.get(1).to_boolean()));
+        descriptor
+            .watch
+            .borrow()
+            .iter()
+            .for_each(|it| it.set_referenced(cx, args.get(1).to_boolean()));
     }
     Ok(cx.undefined())
 }

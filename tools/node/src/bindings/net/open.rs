@@ -79,5 +79,9 @@ fn address(name: &str, port: Local<'_>) -> io::Result<SockAddr> {
 /// Tells a subcommand with `--load` that it can start.
 fn announce(address: &str) -> io::Result<()> {
     let Some(path) = std::env::var_os(LISTENING_FILE_VARIABLE) else { return Ok(()) };
-    File::options().create(true).append(true).open(path)?.write_all(format!("{address}\n").as_bytes())
+    File::options()
+        .create(true)
+        .append(true)
+        .open(path)?
+        .write_all(format!("{address}\n").as_bytes())
 }

@@ -74,7 +74,9 @@ fn encode(text: Chars<'_>, size: usize, batch: &mut Vec<u8>) {
     let start = batch.len();
     match text {
         Chars::Latin1(bytes) if bytes.len() == size => batch.extend_from_slice(bytes),
-        Chars::Utf16(units) if units.len() == size => batch.extend(units.iter().map(|&it| it as u8)),
+        Chars::Utf16(units) if units.len() == size => {
+            batch.extend(units.iter().map(|&it| it as u8))
+        }
         _ => {
             batch.resize(start + size, 0);
             match text {

@@ -9,6 +9,7 @@ use caroni_runtime::*;
 use crate::arguments::{self, export, string_array};
 use crate::library::{self, lazy};
 use crate::process::{self, Process};
+use crate::source_maps::SourceMaps;
 
 /// The release of Node whose interfaces the host follows. Packages choose their code by it.
 macro_rules! node_version {
@@ -32,6 +33,13 @@ pub(super) static TEMPLATE: Template = Template::object(
         Property::getter("_exiting", |cx, _| Ok(cx.value(cx.state::<Process>().is_exiting.get()))),
         export("exit", 1, exit),
         export("reallyExit", 1, really_exit),
+        Property::getter("sourceMapsEnabled", |cx, _| {
+            Ok(cx.value(cx.state::<SourceMaps>().is_enabled.get()))
+        }),
+        export("setSourceMapsEnabled", 1, |cx, args| {
+            cx.state::<SourceMaps>().is_enabled.set(args.get(0).to_boolean());
+            Ok(cx.undefined())
+        }),
         Property::include(system::PROPERTIES),
         Property::include(usage::PROPERTIES),
         shown(lazy!("env" = "internal/process/env")),

@@ -101,7 +101,7 @@ async function* encoded(chunks) {
 function setBody(message, value) {
   const [body, type] = value === undefined || value === null ? [null] : extractBody(value);
   message[kBody] = body;
-  if (type !== undefined && !message.headers.has('content-type')) message.headers.set('Content-Type', type);
+  if (type !== undefined && !message.headers.has('content-type')) message.headers.set('content-type', type);
 }
 
 function mediaTypeOf({ headers }) {

@@ -37,7 +37,7 @@ function iterate(reader, preventsCancel) {
     next: () => inTurn(async () => {
       let step;
       try {
-        return (step = reader.source === undefined ? { value: undefined, done: true } : await reader.read());
+        return (step = reader.source === undefined ? { done: true, value: undefined } : await reader.read());
       } finally {
         if (step?.done !== false) reader.release();
       }
@@ -46,7 +46,7 @@ function iterate(reader, preventsCancel) {
       const canceled = preventsCancel ? undefined : reader.source?.cancel(value);
       reader.release();
       await canceled;
-      return { value, done: true };
+      return { done: true, value };
     }),
   };
 }

@@ -26,8 +26,8 @@ class Reader {
   read(view, minimum) {
     if (this.source === undefined) return Promise.reject(invalidState('The reader is not attached to a stream'));
     return new Promise((resolve, onError) => {
-      const onChunk = (value) => resolve({ value, done: false });
-      this.request({ onChunk, onClose: (value) => resolve({ value, done: true }), onError }, view, minimum);
+      const onChunk = (value) => resolve({ done: false, value });
+      this.request({ onChunk, onClose: (value) => resolve({ done: true, value }), onError }, view, minimum);
     });
   }
 
