@@ -17,7 +17,11 @@ tests! {
 
     fn version_and_help(caroni) {
         caroni.run(&["--version"]).prints(concat!("caroni ", env!("CARGO_PKG_VERSION")));
-        assert!(caroni.run(&["--help"]).succeeds().contains("--max-old-space-size <MB>"));
+        let [summary, all] = ["--help", "--help-all"].map(|flag| caroni.run(&[flag]).succeeds());
+        assert!(summary.contains("--max-old-space-size <MB>") && summary.contains("gc-report") && summary.lines().count() <= 50);
+        for word in all.split([' ', '[', '\n']).filter(|word| word.starts_with("--") && !word.contains(['=', ',']) && *word != "--help") {
+            assert!(summary.contains(word), "{word}");
+        }
     }
 
     fn arguments_after_the_script_are_its_own(caroni) {

@@ -24,6 +24,7 @@ mod signals;
 mod snapshot;
 mod snapshot_options;
 mod snapshot_reader;
+mod source_maps;
 mod syntax_tree;
 mod tune;
 
@@ -71,6 +72,7 @@ fn main() -> ExitCode {
         signals::TESTS,
         snapshot::TESTS,
         snapshot_options::TESTS,
+        source_maps::TESTS,
     ];
     for &(name, test) in groups.into_iter().flatten() {
         trials.extend(in_every_mode(name.trim_start_matches("end_to_end::"), test));

@@ -71,6 +71,14 @@ steps({
     performance.measure('ab', 'a', 'b');
     return (await observed).map((entry) => [entry.name, entry.entryType, entry.duration]);
   },
+  async 'messages'() {
+    const [{ port1, port2 }, seen] = [new MessageChannel(), []];
+    port1.postMessage(new Map([[1, 2]]));
+    port1.postMessage('second');
+    port2.on('message', (value) => seen.push(value) === 2 && port1.close()).onmessage = ({ type }) => void type;
+    await once(port2, 'close');
+    return seen;
+  },
   'environment'() {
     process.env.NUMBER = 1;
     return [process.env.NUMBER, delete process.env.NUMBER, 'NUMBER' in process.env];

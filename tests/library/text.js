@@ -24,3 +24,11 @@ show(
   () => new TextDecoder('utf-8', { fatal: true }).decode(Buffer.of(0xc3)),
   () => new TextDecoder('x'),
 );
+
+process.noDeprecation = true;
+const punycode = require('punycode');
+console.log(punycode.toASCII('é@mañana。com'), punycode.toUnicode('xn--maana-pta.com'), punycode.ucs2.decode('a😀'));
+for (const granularity of ['grapheme', 'word', 'sentence']) {
+  const segments = new Intl.Segmenter('en', { granularity }).segment("It's e\u0301👩‍👩‍👧. No\ud800");
+  console.log(Array.from(segments, ({ index, isWordLike }) => `${index}${isWordLike ? 'w' : ''}`).join(), segments.containing(6).segment);
+}

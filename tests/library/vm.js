@@ -20,6 +20,7 @@ show(
   () => [source, '1 + 1'].map((text) => new vm.Script(text, { cachedData })).map((it) => [it.cachedDataRejected, it.runInThisContext()]),
   () => new vm.Script('2 + 2 + 2', { cachedData: Buffer.from('nonsense') }).cachedDataRejected,
   () => ['used_heap_size', 'total_heap_size', 'heap_size_limit'].map((name) => v8.getHeapStatistics()[name] > 0),
+  () => ['--no-expose-gc', '--expose_gc'].map((flag) => (v8.setFlagsFromString(flag), vm.runInNewContext('typeof gc'))),
   () => Object.keys(v8.getHeapSpaceStatistics().find((space) => space.space_name === 'old_space')),
 );
 

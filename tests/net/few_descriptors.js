@@ -11,10 +11,16 @@ run({
     assert.equal(await text(net.connect(port, host)), 'served');
     const hoard = [];
     const [accepting, waiting] = [event(server, 'error'), net.connect(port, host)];
-    process.nextTick(() => assert.throws(() => {
-      while (hoard.length < 1000) hoard.push(fs.openSync(__filename));
-    }, { code: 'EMFILE' }));
-    const errors = [await accepting];
+    const errors = [];
+    // A debug build reads its library from files, so nothing may be used for the first time meanwhile.
+    process.nextTick(() => {
+      try {
+        while (hoard.length < 1000) hoard.push(fs.openSync(__filename));
+      } catch (error) {
+        errors.push(error);
+      }
+    });
+    errors.push(await accepting);
     for (const descriptor of hoard) fs.closeSync(descriptor);
     assert.equal(await text(waiting), 'served');
 
@@ -22,7 +28,7 @@ run({
     server.on('error', () => {});
     errors.push(await event(sockets.at(-1), 'error'));
     for (const socket of sockets) socket.destroy();
-    assert.deepEqual(errors.map(({ syscall, code }) => `${syscall} ${code}`), ['accept EMFILE', 'connect EMFILE']);
+    assert.deepEqual(errors.map(({ syscall, code }) => `${syscall} ${code}`), ['open EMFILE', 'accept EMFILE', 'connect EMFILE']);
     await once(server.close(), 'close');
   },
 });

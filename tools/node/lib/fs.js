@@ -71,6 +71,10 @@ for (const name of [...Object.keys(PAIRS), 'exists']) {
   Object.defineProperty(fs[name], PROMISIFIED, { value, configurable: true });
 }
 
+fs.openAsBlob = async function openAsBlob(path, options) {
+  return new (require('buffer').Blob)([await require('fs/promises').readFile(path)], options);
+};
+
 forwardLazily(fs, 'internal/fs/streams', ['createReadStream', 'createWriteStream']);
 forwardLazily(fs, 'internal/fs/watch', ['watch', 'watchFile', 'unwatchFile']);
 defineLazy(fs, 'internal/fs/streams', ['ReadStream', 'WriteStream']);

@@ -1,7 +1,7 @@
 // `node:module`. What every program needs of it is in `internal/modules/commonjs`.
 
 const native = binding('modules');
-const { Module, directoryOf, makeRequire } = require('internal/modules/commonjs');
+const { Module, directoryOf, makeRequire, runMain } = require('internal/modules/commonjs');
 
 /** The path of an absolute path or of a `file:` URL, if the value is either. */
 function toAbsolutePath(location) {
@@ -39,11 +39,15 @@ module.exports = Object.assign(Module, {
   },
   setSourceMapsSupport: (enabled) => require('process').setSourceMapsEnabled(enabled),
   isBuiltin: (name) => typeof name === 'string' && native.isBuiltin(name),
+  runMain: (path = require('process').argv[1]) => runMain(require('path').resolve(path)),
   register: refuseHooks,
   registerHooks: refuseHooks,
   syncBuiltinESMExports: () => require('internal/modules/es').syncBuiltinExports(),
   wrapper: ['(function (exports, require, module, __filename, __dirname) { ', '\n});'],
   wrap: (script) => Module.wrapper[0] + script + Module.wrapper[1],
+  _preloadModules(requests) {
+    for (const request of requests ?? []) createRequire(`${require('process').cwd()}/`)(request);
+  },
   _findPath: (request, paths) => require('internal/modules/search').findIn(request, paths ?? ['/']),
   // Only the command line chooses where the code cache is.
   enableCompileCache: () => ({ status: compileCacheStatus.DISABLED, message: 'Use --code-cache-dir' }),

@@ -69,5 +69,9 @@ for (const [name, format] of Object.entries(FORMATS)) {
   });
 }
 
+Object.assign(zlib, require('internal/unbuilt').unbuilt('Zstandard', 'zlib', [
+  'createZstdCompress', 'createZstdDecompress', 'zstdCompress', 'zstdCompressSync', 'zstdDecompress', 'zstdDecompressSync',
+]));
+
 // Older packages find zlib's own constants here.
 for (const key in constants) if (key.startsWith('Z_')) Object.defineProperty(zlib, key, { value: constants[key] });

@@ -1,5 +1,7 @@
 //! What the host adds to the global object.
 
+use std::cell::Cell;
+
 use caroni_builtins::jobs;
 use caroni_heap::{Cause, Collection};
 use caroni_runtime::*;
@@ -33,7 +35,16 @@ static GC: &[Property] = &[Property::method("gc", 0, gc)];
 pub(crate) fn install(cx: &mut Cx<'_>, expose_gc: bool) -> Result<()> {
     library::initialize(cx);
     cx.install(cx.global_object(), GLOBALS)?;
-    cx.install(cx.global_object(), if expose_gc { GC } else { &[] })
+    cx.state::<ExposesGc>().0.set(expose_gc);
+    install_gc(cx)
+}
+
+/// Whether new realms get `gc`.
+#[derive(Default)]
+pub(crate) struct ExposesGc(pub(crate) Cell<bool>);
+
+pub(crate) fn install_gc(cx: &mut Cx<'_>) -> Result<()> {
+    cx.install(cx.global_object(), if cx.state::<ExposesGc>().0.get() { GC } else { &[] })
 }
 
 fn queue_microtask<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {

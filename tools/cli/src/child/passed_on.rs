@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory, Error, Fro
 use crate::flags::Flags;
 
 /// These stand in for a script, or for running one.
-const LEFT_OUT: [&str; 6] = ["check", "eval", "help", "interactive", "print", "version"];
+const LEFT_OUT: [&str; 6] = ["eval", "help", "help-all", "interactive", "print", "version"];
 
 /// As they were given. It is the program's process that checks their values.
 pub struct PassedOn(pub Vec<OsString>);

@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 mod engine;
+mod help;
 mod inspector;
 mod memory;
 mod profiling;
@@ -11,8 +12,8 @@ use std::ffi::OsString;
 
 use caroni::{Isolate, IsolateBuilder};
 use caroni_node::Program;
-use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser};
 use engine::EngineFlags;
 use inspector::InspectorFlags;
 use memory::MemoryFlags;
@@ -29,14 +30,21 @@ pub use values::seconds;
     name = "caroni",
     version,
     args_override_self = true,
+    disable_help_flag = true,
     disable_version_flag = true,
-    override_usage = "caroni [OPTIONS] SCRIPT [ARGUMENTS]...\n       \
-                      caroni [OPTIONS] -e CODE [ARGUMENTS]..."
+    override_usage = "caroni [OPTIONS] [SCRIPT | -e CODE] [ARGUMENTS]...\n       \
+                      caroni COMMAND [--help] ..."
 )]
 pub struct Flags {
     /// Print the version
     #[arg(short, long, short_alias = 'V', action = clap::ArgAction::Version)]
     version: (),
+    /// Print the commands and the common flags
+    #[arg(short, long)]
+    help: bool,
+    /// Print every flag
+    #[arg(long, action = clap::ArgAction::Help)]
+    help_all: (),
 
     #[command(flatten, next_help_heading = "Running")]
     running: RunningFlags,
@@ -60,7 +68,13 @@ impl Flags {
             let after_name = words.len().min(1);
             words.splice(after_name..after_name, options);
         }
-        parse(words)
+        let flags: Self = parse(words)?;
+        if flags.help {
+            let subcommands = crate::commands::Command::command();
+            crate::print_trace(help::summary(with_value_rules(Self::command()), &subcommands));
+            std::process::exit(0);
+        }
+        Ok(flags)
     }
 
     /// Splits the variable into words as a shell does. They must be complete, and run nothing.

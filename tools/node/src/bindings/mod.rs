@@ -22,6 +22,7 @@ pub(crate) mod signals;
 mod stdio;
 pub(crate) mod tty;
 mod types;
+mod unicode;
 mod url;
 mod v8;
 mod vm;
@@ -49,6 +50,7 @@ static BINDINGS: &[(&str, &Template)] = &[
     ("stdio", &stdio::TEMPLATE),
     ("tty", &tty::TEMPLATE),
     ("types", &types::TEMPLATE),
+    ("unicode", &unicode::TEMPLATE),
     ("url", &url::TEMPLATE),
     ("v8", &v8::TEMPLATE),
     ("vm", &vm::TEMPLATE),

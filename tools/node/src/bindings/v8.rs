@@ -11,6 +11,7 @@ use caroni_runtime::*;
 
 use crate::arguments::{export, short_string};
 use crate::binary::{Scratch, array_buffer, size};
+use crate::globals::ExposesGc;
 use crate::system_error::SystemError;
 use crate::{attachment, diagnostics, files};
 
@@ -18,6 +19,10 @@ pub(super) static TEMPLATE: Template = Template::object(
     &OBJECT_PROTOTYPE,
     &[
         export("writeHeapSnapshot", 1, write_heap_snapshot),
+        Property::method("exposeGc", 1, |cx, args| {
+            cx.state::<ExposesGc>().0.set(args.get(0).to_boolean());
+            Ok(cx.undefined())
+        }),
         Property::method("spoolSnapshot", 1, spool_snapshot),
         Property::method("readSpool", 2, read_spool),
         Property::method("closeSpool", 1, |cx, args| {

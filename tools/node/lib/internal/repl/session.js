@@ -59,7 +59,7 @@ function show(value) {
 /** The frames of the REPL itself, and of its top level, are left out. */
 function showError(error) {
   setLastError(error);
-  const text = show(error).replace(/\n\S* {4}at (?:REPL\d+:|.*node:internal\/repl\/|callUntilSigint )[^\n]*?( \{)?(?=\n|$)/g, '$1');
+  const text = show(error).replace(/\n\S* {4}at (?:REPL\d+:|.*node:internal\/repl\/|\S*callUntilSigint )[^\n]*?( \{)?(?=\n|$)/g, '$1');
   console.log('%s', `Uncaught ${text}`);
 }
 

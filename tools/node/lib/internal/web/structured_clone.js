@@ -37,11 +37,17 @@ function copyError(error) {
   return copy;
 }
 
+const marked = new WeakSet();
+
+function markAsUncloneable(value) {
+  if (Object(value) === value) marked.add(value);
+}
+
 class Cloner {
   #copies = new Map();
 
   clone(value) {
-    if (typeof value === 'symbol') throw uncloneable(value);
+    if (typeof value === 'symbol' || marked.has(value)) throw uncloneable(value);
     if (Object(value) !== value) return value;
     let copy = this.#copies.get(value);
     if (copy !== undefined) return copy;
@@ -108,4 +114,4 @@ function structuredClone(value, options = undefined) {
   return copy;
 }
 
-module.exports = { kClone, structuredClone };
+module.exports = { kClone, markAsUncloneable, structuredClone };

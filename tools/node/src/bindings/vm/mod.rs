@@ -69,7 +69,8 @@ fn create_cached_data<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> 
 /// `interpose(global)` gives the proxy that takes the place of that object.
 fn create_realm<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let realm = cx.new_realm()?;
-    let global = cx.in_realm(realm, |cx| Ok(cx.global_object()))?;
+    let global =
+        cx.in_realm(realm, |cx| crate::globals::install_gc(cx).map(|()| cx.global_object()))?;
     let context = args.get(0).cast::<JsObject>().unwrap_or(global);
     if context != global {
         let proxy = cx.call(args.get(1), Undefined, &[global.upcast()])?;
