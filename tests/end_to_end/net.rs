@@ -28,7 +28,69 @@ fn load(caroni: &Caroni) -> String {
     format!("--load='{}' load.js", env!("CARGO_BIN_EXE_caroni"))
 }
 
+/// Whether the packages are installed. If so, scripts in the test's folder find them.
+fn has_frameworks(caroni: &Caroni) -> bool {
+    let packages = Path::new(&script("frameworks/applications")).with_file_name("node_modules");
+    if !packages.exists() {
+        crate::outside::leave_out("`npm install` has not been run in tests/net/frameworks");
+        return false;
+    }
+    std::os::unix::fs::symlink(packages, caroni.path("node_modules")).unwrap();
+    true
+}
+
+/// The application marks the line that leaks, and has its mend in a comment.
+fn finds_the_leak_until_it_is_mended(caroni: &Caroni, file: &str, source: &str) {
+    if !has_frameworks(caroni) {
+        return;
+    }
+    let load = format!(
+        "--load='{}' '{}' 1200",
+        env!("CARGO_BIN_EXE_caroni"),
+        script("frameworks/leaks/load")
+    );
+    let findings = |source: &str, status| {
+        caroni.write(file, source);
+        if file.ends_with(".ts") {
+            let options = "--noCheck --noResolve --lib es5 --sourceMap --esModuleInterop --target es2022 --module commonjs";
+            caroni
+                .run(&Vec::from_iter(
+                    ["node_modules/typescript/bin/tsc", file].into_iter().chain(options.split(' ')),
+                ))
+                .succeeds();
+        }
+        let report = caroni
+            .tool(&["leaks", "--json", &load, &file.replace(".ts", ".js")])
+            .exits(status)
+            .stdout;
+        serde_json::from_str::<Value>(&report).unwrap()["leaks"].take()
+    };
+    let leaks = findings(source, 1);
+    let line = source.lines().position(|line| line.ends_with("// Leaks.")).unwrap() + 1;
+    assert_eq!(leaks[0]["allocated_at"]["file"], caroni.path(file).to_str().unwrap(), "{leaks:#}");
+    assert_eq!(
+        (&leaks[0]["allocated_at"]["line"], &leaks[1]),
+        (&line.into(), &Value::Null),
+        "{leaks:#}"
+    );
+    let mended =
+        source.lines().map(|line| line.split_once("// Mended: ").map_or(line, |(_, mend)| mend));
+    findings(&Vec::from_iter(mended).join("\n"), 0);
+}
+
 tests! {
+    fn leaks_finds_a_cache_under_load(caroni) {
+        finds_the_leak_until_it_is_mended(caroni, "cache.js", include_str!("../net/frameworks/leaks/cache.js"));
+    }
+
+    fn leaks_finds_listeners_under_load(caroni) {
+        finds_the_leak_until_it_is_mended(caroni, "listeners.js", include_str!("../net/frameworks/leaks/listeners.js"));
+    }
+
+    fn leaks_finds_a_line_of_typescript_under_load(caroni) {
+        finds_the_leak_until_it_is_mended(caroni, "spans.ts", include_str!("../net/frameworks/leaks/spans.ts"));
+    }
+
     fn sockets(caroni) {
         caroni.run(&[&script("sockets")]).succeeds();
     }
@@ -46,11 +108,8 @@ tests! {
     }
 
     fn frameworks(caroni) {
-        let applications = script("frameworks/applications");
-        if Path::new(&applications).with_file_name("node_modules").exists() {
-            caroni.run(&[&applications]).succeeds();
-        } else {
-            crate::outside::leave_out("`npm install` has not been run in tests/net/frameworks");
+        if has_frameworks(caroni) {
+            caroni.run(&[&script("frameworks/applications")]).succeeds();
         }
     }
 

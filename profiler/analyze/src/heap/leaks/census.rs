@@ -23,6 +23,8 @@ pub(super) struct Tally {
 pub(super) struct Total {
     pub bytes: u64,
     pub objects: u64,
+    /// Of the bytes, those of code and shapes.
+    pub engine_bytes: u64,
     /// Of those, what is gone by the last snapshot.
     pub lost_bytes: u64,
     pub lost_objects: u64,
@@ -45,7 +47,8 @@ impl Census {
             tally.members += objects;
             tally.own_bytes += bytes;
             tally.own_edges += snapshot.edges(node).len() as u64;
-            tally.total += Total { bytes, objects, lost_bytes, lost_objects };
+            let engine_bytes = if places.is_engines(positions[node].place) { bytes } else { 0 };
+            tally.total += Total { bytes, objects, engine_bytes, lost_bytes, lost_objects };
         }
         for place in places.all().rev() {
             if let Some(parent) = places.parent(place) {
@@ -66,6 +69,7 @@ impl AddAssign for Total {
     fn add_assign(&mut self, other: Self) {
         self.bytes += other.bytes;
         self.objects += other.objects;
+        self.engine_bytes += other.engine_bytes;
         self.lost_bytes += other.lost_bytes;
         self.lost_objects += other.lost_objects;
     }
@@ -75,6 +79,7 @@ impl SubAssign for Total {
     fn sub_assign(&mut self, part: Self) {
         self.bytes -= part.bytes;
         self.objects -= part.objects;
+        self.engine_bytes -= part.engine_bytes;
         self.lost_bytes -= part.lost_bytes;
         self.lost_objects -= part.lost_objects;
     }

@@ -5,6 +5,7 @@
 
 mod causes;
 mod census;
+mod connections;
 mod finding;
 mod kind;
 mod sites;
@@ -61,6 +62,7 @@ pub fn find(
     let last_census = Census::take(last, &tree, &places, &positions, |_| true);
     let mut births = PerNode::new(last, Birth::BeforeLast);
     let (mut censuses, mut sizes, mut previous) = (Vec::new(), Vec::new(), None);
+    let mut new_connections = connections::count(last);
     for (index, name) in names[..names.len() - 1].iter().enumerate() {
         let snapshot = read(index)?;
         let fates = later.fates(&snapshot);
@@ -74,6 +76,9 @@ pub fn find(
                 births[survivor] = if index == 0 { Birth::BeforeFirst } else { Birth::Between };
             }
         }
+        if index == 0 {
+            new_connections = new_connections.saturating_sub(connections::count(&snapshot));
+        }
         let tree = RetainerTree::new(&snapshot);
         let positions = places.locate(&snapshot, &tree, |node| {
             let Position { place, is_whole, .. } = positions[fates.successor(node)?];
@@ -85,7 +90,8 @@ pub fn find(
     }
     censuses.push(last_census);
     sizes.push(last.total_size());
-    let suspects = Search { places: &places, censuses: &censuses, least_growth }.run();
+    let suspects =
+        Search { places: &places, censuses: &censuses, least_growth, new_connections }.run();
     let evidence = Evidence { snapshot: last, tree, places, positions, births, censuses };
     Ok(Report::new(&evidence, &suspects, sizes))
 }

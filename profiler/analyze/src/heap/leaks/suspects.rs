@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::census::{Census, Tally, Total};
+use super::connections::ITEMS_PER_CONNECTION;
 use super::trend::{Excuse, Series, excuse};
 use crate::heap::retention::{Place, Places};
 
@@ -36,6 +37,8 @@ pub(super) struct Search<'a> {
     pub censuses: &'a [Census],
     /// In bytes, from the first snapshot to the last.
     pub least_growth: Option<u64>,
+    /// How many more are open in the last snapshot than in the first.
+    pub new_connections: u64,
 }
 
 impl Search<'_> {
@@ -81,6 +84,8 @@ impl Search<'_> {
             }
             let [first, last] = [0, suspect.totals.len() - 1].map(|at| suspect.totals[at]);
             if self.is_notable(place, first, last) && excuse(&suspect.totals).is_none() {
+                let explained = (ITEMS_PER_CONNECTION * self.new_connections) as f64;
+                suspect.excuse = (filling.growth() <= explained).then_some(Excuse::Connections);
                 below.retain(is_apart);
                 below.push(suspect);
                 return below;
@@ -128,6 +133,10 @@ impl Search<'_> {
             None if last.objects >= first.objects + 50 => least / 8.0,
             _ => least,
         };
-        last.bytes > first.bytes && (last.bytes - first.bytes) as f64 >= least
+        let growth = last.bytes as f64 - first.bytes as f64;
+        // The functions that a place holds get their code as the program warms up.
+        let in_code = last.engine_bytes as f64 - first.engine_bytes as f64;
+        let counted = if growth < LEAST_ENGINE_GROWTH { growth - in_code.max(0.0) } else { growth };
+        growth > 0.0 && counted >= least
     }
 }

@@ -126,6 +126,7 @@ impl Excused {
             Excuse::LevelledOff => "is levelling off",
             Excuse::Fluctuates => "goes up and down",
             Excuse::Replaced => "has its contents replaced",
+            Excuse::Connections => "grows only as the open connections do",
         };
         format!("{reason}: {}", sizes(&self.sizes))
     }

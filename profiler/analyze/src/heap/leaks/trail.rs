@@ -72,9 +72,13 @@ impl Regions {
             .filter(|&it| region(node).is_some() && region(it) == region(node))
     }
 
-    /// Of the kind of node that weighs most in all, the heaviest.
+    /// Of the kind of node that weighs most in all, the heaviest. New nodes are a kind of their own,
+    /// since an old one may be heavy only by being the nearest way to what they all share.
     fn typical(&self, evidence: &Evidence<'_>, nodes: &[Node]) -> Option<Node> {
-        let kind = |node: Node| (evidence.positions[node].place, sort(evidence.snapshot, node));
+        let kind = |node: Node| {
+            let is_old = evidence.births[node] == Birth::BeforeFirst;
+            (evidence.positions[node].place, sort(evidence.snapshot, node), is_old)
+        };
         let mut sums = FxHashMap::<_, u64>::default();
         nodes.iter().for_each(|&node| *sums.entry(kind(node)).or_default() += self.weights[node]);
         nodes.iter().copied().max_by_key(|&node| (sums[&kind(node)], self.weights[node]))

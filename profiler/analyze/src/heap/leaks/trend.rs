@@ -23,6 +23,7 @@ pub(super) enum Excuse {
     LevelledOff,
     Fluctuates,
     Replaced,
+    Connections,
 }
 
 /// At least three figures, oldest first.
