@@ -1,9 +1,7 @@
 //! `Symbol`
 
-mod registry;
 
 use caroni_runtime::*;
-pub use registry::registered_symbol;
 
 use crate::function::FUNCTION_PROTOTYPE;
 use crate::object::{OBJECT_PROTOTYPE, this_primitive};
@@ -66,7 +64,7 @@ fn construct<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 
 fn symbol_for<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let key = cx.to_string(args.get(0))?;
-    registered_symbol(cx, key).map(Handle::upcast)
+    cx.registered_symbol(key).map(Handle::upcast)
 }
 
 fn key_for<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {

@@ -1,7 +1,8 @@
 //! `FinalizationRegistry`
 //!
-//! The collector only clears the weak slots of cells, and only in a full collection. After one, a job
-//! for each registry looks for the cells that have lost their targets.
+//! The collector only clears weak slots, and only in a full collection. After one, a job for each
+//! registry looks for the targets that are gone. They stand in an array beside the list of cells, so
+//! that the search reads one word for each, in order, and visits only the cells of the dead.
 
 use std::cell::Cell;
 
@@ -34,6 +35,7 @@ static PROTOTYPE: Template = Template::object(
 static REGISTRIES: Variable<WeakList> = Variable::new("finalization_registries");
 /// A weak list up to this length is no large object, and so is cleared at once.
 const SHORT_LIST: usize = 4096;
+const MIN_CAPACITY: usize = 4;
 static CLEAN_UP: Job = Job(|cx, registry, _| clean_up(cx, registry.expect()));
 
 /// The number of full collections that cleanup jobs have been queued for.
@@ -68,18 +70,37 @@ pub(crate) fn enqueue_cleanup_jobs(cx: &mut Cx<'_>) -> Result<bool> {
 
 /// CleanupFinalizationRegistry. Removing a cell moves the last one, so going backwards misses none.
 fn clean_up(cx: &mut Cx<'_>, registry: Registry<'_>) -> Result<()> {
-    let (cells, callback) = (registry.cells(cx), registry.cleanup_callback(cx));
-    (0..cells.len()).rev().try_for_each(|position| {
-        let is_dead = |cell: Raw<'_>| cell.expect::<FinalizationCell>().target().is_none();
-        if position >= cells.len() || !is_dead(cx.raw(cells).get(position)) {
-            return Ok(());
-        }
+    let callback = registry.cleanup_callback(cx);
+    let mut end = usize::MAX;
+    while let Some(position) = last_dead_before(cx.raw(registry), end) {
+        end = position;
         cx.scope(|cx, _| {
-            let cell = cells.get(cx, position).expect::<FinalizationCell>();
+            let cell = registry.cells(cx).get(cx, position).expect::<FinalizationCell>();
             remove(cx, registry, cell)?;
             cx.call(callback, Undefined, &[cell.held_value(cx)]).map(drop)
-        })
-    })
+        })?;
+    }
+    Ok(())
+}
+
+fn last_dead_before(registry: Raw<'_, JsFinalizationRegistry>, end: usize) -> Option<usize> {
+    let targets = registry.targets();
+    (0..end.min(registry.cells().len())).rfind(|&position| targets.is_cleared_at(position))
+}
+
+/// Gives the cells and the targets new room, for half as many again as there are.
+fn resize(cx: &mut Cx<'_>, registry: Registry<'_>) -> Result<()> {
+    let (cells, count) = (registry.cells(cx), cx.raw(registry).cells().len());
+    let capacity = count + count / 2 + MIN_CAPACITY;
+    let items = cx.allocate_array::<FixedArray>(capacity)?;
+    let targets = cx.allocate_array::<WeakArray>(capacity)?;
+    if let Some(old) = cells.items(cx) {
+        items.copy_slots(0, old, 0, count);
+        targets.copy_slots(0, registry.targets(cx), 0, count);
+    }
+    cells.set_items(items);
+    registry.set_targets(targets);
+    Ok(())
 }
 
 fn construct<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
@@ -90,6 +111,7 @@ fn construct<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let registry: Registry<'s> = cx.create_from_constructor(new_target, &PROTOTYPE)?;
     registry.set_cleanup_callback(callback);
     registry.set_cells(cx.new_list()?);
+    resize(cx, registry)?;
     let registries = cx.weak_list_push(REGISTRIES.get(cx), registry.upcast(), |_| true)?;
     REGISTRIES.set(cx, registries);
     Ok(registry.upcast())
@@ -114,7 +136,10 @@ fn register<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
         require_token(cx, token)?;
     }
     let (cell, cells) = (cx.allocate::<FinalizationCell>()?, registry.cells(cx));
-    cell.set_target(target);
+    if cells.len() == registry.targets(cx).slot_count() {
+        resize(cx, registry)?;
+    }
+    registry.targets(cx).set_at(cells.len(), target);
     cell.set_held_value(held_value);
     cell.set_position(cells.count());
     cells.push(cx, cell)?;
@@ -188,11 +213,16 @@ fn remove(
             }
         }
     }
-    let cells = registry.cells(cx);
+    let (cells, targets) = (registry.cells(cx), registry.targets(cx));
     let last = cells.pop(cx).expect("the cell is listed").expect::<FinalizationCell>();
     if last != cell {
         last.set_position(cell.position());
         cells.set(cell.position() as usize, last);
+        targets.copy_slots(cell.position() as usize, targets, cells.len(), 1);
+    }
+    targets.clear_at(cells.len());
+    if 4 * (cells.len() + MIN_CAPACITY) < targets.slot_count() {
+        resize(cx, registry)?;
     }
     Ok(())
 }

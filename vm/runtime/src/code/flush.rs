@@ -59,18 +59,8 @@ impl Cx<'_> {
         Ok(())
     }
 
-    /// Asks for a poll if a full collection has ended since the code last aged.
-    pub(crate) fn schedule_ageing(&self) {
-        if self.heap().full_collections() != self.isolate.code_aged_at.get() {
-            self.isolate.interrupts.request_poll();
-        }
-    }
-
+    /// Counts a full collection.
     pub(crate) fn flush_old_code(&mut self) {
-        let collections = self.heap().full_collections();
-        if self.isolate.code_aged_at.replace(collections) == collections {
-            return;
-        }
         self.flush_code(Raw::grow_older);
     }
 

@@ -60,7 +60,7 @@ impl<'s> Cx<'s> {
         aux: u32,
         space: Space,
     ) -> Result<Address> {
-        self.schedule_ageing();
+        self.schedule_upkeep();
         // SAFETY: the shape is rooted, and `&mut Cx` shows that no `Raw` is in use.
         let attempt = |cx: &mut Self| unsafe {
             cx.watched(|| cx.heap().allocate(shape.address(), aux, space, cx.isolate))
@@ -81,6 +81,16 @@ impl<'s> Cx<'s> {
         let shape = isolate.roots.kind_shapes[T::KIND as usize].local(isolate);
         // SAFETY: it is the shape of `T`.
         unsafe { self.allocate_with_shape(shape, aux, space) }
+    }
+
+    /// Allocates an old object with a tail of `length` elements, if that takes no collection.
+    pub(crate) fn try_allocate_old<T: HasTail>(&self, length: usize) -> Option<Raw<'_, T>> {
+        let shape = self.isolate.roots.kind_shapes[T::KIND as usize].word().address();
+        // SAFETY: it is the shape of `T`, which is no JavaScript object since it has a tail.
+        unsafe {
+            let object = self.heap().try_allocate(shape, length.try_into().ok()?, Space::Old)?;
+            Some(Raw::from_word(self.isolate, Word::pointer(object)))
+        }
     }
 
     /// Allocates an internal object, with its fields empty.
@@ -160,11 +170,16 @@ impl<'s> Cx<'s> {
     pub fn collect(&mut self, collection: Collection, cause: Cause) {
         // SAFETY: `&mut self` shows that no `Raw` is in use.
         unsafe { self.isolate.heap.collect(collection, cause, self.isolate) }
-        self.schedule_ageing();
+        self.schedule_upkeep();
     }
 
-    /// Does whatever collection work is due.
+    /// For an idle host: does whatever collection work is due, and asks for a poll to follow it up.
     pub fn poll_heap(&mut self) {
+        self.advance_collector();
+        self.schedule_upkeep();
+    }
+
+    pub(super) fn advance_collector(&mut self) {
         // SAFETY: `&mut self` shows that no `Raw` is in use.
         unsafe { self.isolate.heap.poll(self.isolate) }
     }

@@ -156,8 +156,8 @@ impl Cx<'_> {
 
     fn serve_pending(&mut self) -> Result<()> {
         self.flush_ticks();
-        self.poll_heap();
-        self.flush_old_code();
+        self.advance_collector();
+        self.do_upkeep();
         self.install_compiled_code()?;
         while let Some(task) = self.isolate.interrupts.take_requested() {
             self.scope(|cx, _| task(cx))?;

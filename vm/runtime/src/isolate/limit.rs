@@ -65,7 +65,7 @@ impl Cx<'_> {
         if bytes > self.heap().statistics().limit {
             return false;
         }
-        self.flush_idle_code();
+        self.do_all_upkeep();
         let droppers = self.state::<LastResorts>().droppers.borrow().clone();
         droppers.into_iter().for_each(|dropper| self.scope(|cx, _| dropper(cx)));
         self.collect(Collection::Compact, Cause::LastResort);

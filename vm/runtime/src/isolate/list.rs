@@ -57,6 +57,28 @@ impl<'h> Raw<'h, WeakList> {
     pub fn entries(self) -> impl Iterator<Item = Raw<'h>> {
         (0..self.slot_count()).filter_map(move |index| self.try_at(index))
     }
+
+    /// In a list that is used as a hash table, the live entries that may have this hash. A slot whose
+    /// entry has died is a tombstone until it is reused.
+    #[inline]
+    pub(crate) fn probe(self, hash: u32) -> impl Iterator<Item = Raw<'h>> {
+        let mask = self.slot_count() - 1;
+        (hash as usize..)
+            .map(move |index| self.slot(index & mask))
+            .take_while(|slot| !slot.is_hole())
+            .filter_map(Raw::occupied)
+    }
+
+    /// Adds to a list that is used as a hash table, and has room.
+    pub(crate) fn insert_hashed(self, hash: u32, value: impl Is<Value>) {
+        let mask = self.slot_count() - 1;
+        let mut index = hash as usize & mask;
+        while self.try_at(index).is_some() {
+            index = (index + 1) & mask;
+        }
+        self.set_used(self.used() + u32::from(self.slot(index).is_hole()));
+        self.set_at(index, value);
+    }
 }
 
 impl<P: Place> Handle<'_, P, List> {

@@ -9,6 +9,7 @@ mod limit;
 mod list;
 mod roots;
 mod state;
+mod upkeep;
 
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
@@ -21,7 +22,7 @@ pub use exception::{Completion, ErrorType, Result, Termination, Throw};
 pub use interrupt::Interrupts;
 pub use limit::{CacheDropper, LimitHandler};
 pub use roots::RootKind;
-pub(crate) use roots::RootTable;
+pub(crate) use roots::{RootCell, RootTable};
 pub use state::{Persistent, Variable};
 
 use crate::*;
@@ -89,8 +90,9 @@ pub struct Isolate {
     pub(crate) eager: bool,
     pub(crate) natives: bool,
     pub(crate) code_cache: Option<PathBuf>,
-    /// The number of full collections when bytecode last grew older.
-    pub(crate) code_aged_at: Cell<u64>,
+    /// The number of full collections that [`Cx::do_upkeep`] has followed up.
+    upkeep_after: Cell<u64>,
+    pub(crate) shrinking: string::Shrinking,
     pub(crate) tracer: Tracer,
     state: RefCell<state::States>,
 }
@@ -154,7 +156,8 @@ impl Isolate {
             eager: options.eager,
             natives: options.natives,
             code_cache: options.code_cache,
-            code_aged_at: Cell::new(0),
+            upkeep_after: Cell::new(0),
+            shrinking: string::Shrinking::default(),
             tracer: options.tracer,
             state: RefCell::default(),
         });

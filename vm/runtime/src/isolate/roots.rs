@@ -91,7 +91,8 @@ root_table! {
         async_context: Value,
         /// The promise reaction whose job is running.
         running_reaction: Value,
-        string_table: WeakList,
+        string_table: FixedArray,
+        symbol_registry: FixedArray,
         /// The one-character Latin-1 strings, each made on first use.
         characters: FixedArray,
         /// Pairs of a number and its string.

@@ -138,6 +138,8 @@ kinds! {
         strong {
             cleanup_callback: JsObject,
             cells: List,
+            /// The target of each cell, at the same position.
+            targets: WeakArray,
             /// A weak table from each unregister token to the newest cell that has it.
             cells_by_token: Value,
         }

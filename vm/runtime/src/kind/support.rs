@@ -124,7 +124,7 @@ kinds! {
     /// One registration with a `FinalizationRegistry`.
     pub struct FinalizationCell {
         raw {
-            /// Its place among the registry's cells.
+            /// Its place among the registry's cells and targets.
             position: u32,
         }
         strong {
@@ -132,7 +132,7 @@ kinds! {
             newer_with_token: Option<FinalizationCell>,
             older_with_token: Option<FinalizationCell>,
         }
-        weak { target: Option<Value>, unregister_token: Option<Value> }
+        weak { unregister_token: Option<Value> }
     }
 
     /// What `Iterator.zip` works from. The lists are parallel.

@@ -109,11 +109,6 @@ impl<'s> Cx<'s> {
         self.new_symbol(Some(description)).inspect(|symbol| symbol.set_is_private(true))
     }
 
-    /// A symbol for the registry of `Symbol.for`.
-    pub fn new_registered_symbol(&mut self, key: Local<'_, JsString>) -> Result<Local<'s, Symbol>> {
-        self.new_symbol(Some(key)).inspect(|symbol| symbol.set_is_registered(true))
-    }
-
     pub(crate) fn create_well_known_keys(&mut self) -> Result<()> {
         let roots = &self.isolate.roots;
         for (name, root) in Name::ALL.iter().zip(&roots.names) {

@@ -1,20 +1,19 @@
-//! Hashing, and the table of interned strings.
-//!
-//! The table is weak, with linear probing. A slot whose string has died is a tombstone until it is
-//! reused or the table is rebuilt.
+//! Hashing, interned strings and registered symbols.
 
 use std::hash::{BuildHasher, Hasher};
 
 use caroni_heap::Space;
 
 use super::chars::Unit;
+use super::table::Directory;
 use crate::*;
 
 /// The low bit of a hash field: the string is the one with its text in the table. The other bits
 /// are the hash, or 0 until it is computed.
 pub(crate) const INTERNED: u32 = 1;
 
-const INITIAL_CAPACITY: usize = 1024;
+/// Room for the names that every isolate interns.
+const INITIAL_STRINGS: usize = 300;
 const HASH_OFFSET: usize = Latin1String::HASH_FIELD_OFFSET;
 const _: () = assert!(
     HASH_OFFSET == Utf16String::HASH_FIELD_OFFSET
@@ -87,41 +86,10 @@ impl<P: Place> Handle<'_, P, FlatString> {
     }
 }
 
-impl<'h> Raw<'h, WeakList> {
-    #[inline]
-    fn find_string(self, hash: u32, chars: Chars<'_>) -> Option<Raw<'h, FlatString>> {
-        self.probe(hash)
-            // SAFETY: the string table holds nothing else.
-            .map(|entry| unsafe { entry.cast_unchecked::<FlatString>() })
-            .find(|string| string.hash_bits() >> 1 == hash && string.chars() == chars)
-    }
-
-    /// In a list that is used as a hash table, the live entries that may have this hash.
-    #[inline]
-    pub fn probe(self, hash: u32) -> impl Iterator<Item = Raw<'h>> {
-        let mask = self.slot_count() - 1;
-        (hash as usize..)
-            .map(move |index| self.slot(index & mask))
-            .take_while(|slot| !slot.is_hole())
-            .filter_map(Raw::occupied)
-    }
-
-    /// Adds to a list that is used as a hash table, and has room.
-    pub fn insert_hashed(self, hash: u32, value: impl Is<Value>) {
-        let mask = self.slot_count() - 1;
-        let mut index = hash as usize & mask;
-        while self.try_at(index).is_some() {
-            index = (index + 1) & mask;
-        }
-        self.set_used(self.used() + u32::from(self.slot(index).is_hole()));
-        self.set_at(index, value);
-    }
-}
-
 impl<'s> Cx<'s> {
     pub(crate) fn create_string_table(&mut self) -> Result<()> {
         let roots = &self.isolate.roots;
-        roots.string_table.set(self.allocate_in::<WeakList>(INITIAL_CAPACITY, Space::Old)?);
+        roots.string_table.set(self.new_intern_table(INITIAL_STRINGS)?);
         roots.characters.set(self.allocate_in::<FixedArray>(256, Space::Old)?);
         Ok(())
     }
@@ -129,7 +97,16 @@ impl<'s> Cx<'s> {
     /// The interned string with this text, if there is one. If there is none, no object has a
     /// property of that name.
     pub fn find_interned(&self, chars: Chars<'_>) -> Option<Raw<'_, FlatString>> {
-        self.isolate.roots.string_table.get(self).find_string(self.isolate.hash_chars(chars), chars)
+        self.find_string(self.isolate.hash_chars(chars), chars)
+    }
+
+    #[inline]
+    fn find_string(&self, hash: u32, chars: Chars<'_>) -> Option<Raw<'_, FlatString>> {
+        Directory(self.isolate.roots.string_table.get(self))
+            .probe(hash)
+            // SAFETY: the string table holds nothing else.
+            .map(|entry| unsafe { entry.cast_unchecked::<FlatString>() })
+            .find(|string| string.hash_bits() >> 1 == hash && string.chars() == chars)
     }
 
     /// The one interned string with this text.
@@ -140,7 +117,7 @@ impl<'s> Cx<'s> {
         }
         let hash = flat.hash();
         if let Some(known) =
-            self.isolate.roots.string_table.get(self).find_string(hash, flat.chars(self))
+            self.find_string(hash, flat.chars(self))
         {
             return Ok(self.root(known));
         }
@@ -157,7 +134,7 @@ impl<'s> Cx<'s> {
     /// Interns characters from outside the heap.
     pub fn intern_chars(&mut self, chars: Chars<'_>) -> Result<Local<'s, FlatString>> {
         let hash = self.isolate.hash_chars(chars);
-        if let Some(known) = self.isolate.roots.string_table.get(self).find_string(hash, chars) {
+        if let Some(known) = self.find_string(hash, chars) {
             return Ok(self.root(known));
         }
         let string = self.copy_string(chars, Space::Young)?;
@@ -177,18 +154,26 @@ impl<'s> Cx<'s> {
         string: Local<'s, FlatString>,
         hash: u32,
     ) -> Result<Local<'s, FlatString>> {
-        let root = &self.isolate.roots.string_table;
-        let table = root.get(self);
-        if table.used() as usize * 3 >= table.slot_count() * 2 {
-            let capacity = (table.entries().count() * 3).next_power_of_two().max(INITIAL_CAPACITY);
-            let rebuilt = self.allocate_in::<WeakList>(capacity, Space::Old)?;
-            for entry in root.get(self).entries() {
-                self.raw(rebuilt).insert_hashed(entry.expect::<FlatString>().hash(), entry);
-            }
-            root.set(rebuilt);
-        }
+        self.add_to_intern_table(&self.isolate.roots.string_table, hash, string.upcast())?;
         string.set_hash_bits(hash << 1 | INTERNED);
-        root.get(self).insert_hashed(hash, string);
         Ok(string)
+    }
+
+    /// The symbol that `Symbol.for` gives. The registry holds it weakly, which no script can tell:
+    /// it can be neither the target of a `WeakRef` nor the key of a weak collection.
+    pub fn registered_symbol(&mut self, key: Local<'_, JsString>) -> Result<Local<'s, Symbol>> {
+        let (key, registry) = (self.intern(key)?, &self.isolate.roots.symbol_registry);
+        if registry.try_get(self).is_none() {
+            registry.set(self.new_intern_table(0)?);
+        }
+        let known = (Directory(registry.get(self)).probe(key.hash()))
+            .map(Handle::expect::<Symbol>)
+            .find(|symbol| symbol.description().is_some_and(|description| description == key));
+        if let Some(known) = known {
+            return Ok(self.root(known));
+        }
+        let symbol = self.new_symbol(Some(key.upcast()))?;
+        symbol.set_is_registered(true);
+        self.add_to_intern_table(registry, key.hash(), symbol.upcast()).map(|()| symbol)
     }
 }

@@ -5,9 +5,11 @@ mod chars;
 mod create;
 pub(crate) mod intern;
 mod rope;
+mod table;
 
 pub use builder::StringBuilder;
 pub use chars::Chars;
+pub(crate) use table::Shrinking;
 
 use crate::*;
 
