@@ -90,7 +90,8 @@ pub struct Persistents {
 }
 
 impl Persistents {
-    pub(crate) fn insert(&self, value: u64) -> Persistent {
+    /// Roots `value` until the handle is released.
+    pub fn insert(&self, value: u64) -> Persistent {
         let mut slots = self.slots.borrow_mut();
         let index = self.free.borrow_mut().pop().unwrap_or_else(|| {
             slots.push(Cell::new(0));

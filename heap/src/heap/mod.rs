@@ -29,10 +29,7 @@ use crate::address::WORD;
 use crate::collector::{Collector, Mutator};
 use crate::memory::{bytes, words};
 use crate::roots::RootSet;
-use crate::{
-    Address, Cause, Config, GcEvent, HandleStack, Layout, Persistent, Persistents, Roots,
-    Statistics,
-};
+use crate::{Address, Cause, Config, GcEvent, HandleStack, Layout, Persistents, Roots, Statistics};
 
 /// How much to collect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,24 +69,28 @@ impl Heap {
     }
 
     /// The words that inline allocation and the barrier's filter read.
+    ///
+    /// # Safety
+    /// The caller changes only `top`, as an allocation does.
     #[inline(always)]
-    pub fn fast_paths(&self) -> &FastPaths {
+    pub unsafe fn fast_paths(&self) -> &FastPaths {
         &self.fast
     }
 
     /// The stack of scoped handles.
+    ///
+    /// # Safety
+    /// Whatever the caller puts in a slot is an object or no reference.
     #[inline(always)]
-    pub fn handles(&self) -> &HandleStack {
+    pub unsafe fn handles(&self) -> &HandleStack {
         &self.handles
     }
 
-    /// Roots `value` until the handle is released.
-    pub fn persistent(&self, value: u64) -> Persistent {
-        self.persistents.insert(value)
-    }
-
-    /// The table through which persistent handles are read, written and released.
-    pub fn persistents(&self) -> &Persistents {
+    /// The table of handles that last until they are released.
+    ///
+    /// # Safety
+    /// As for [`handles`](Self::handles).
+    pub unsafe fn persistents(&self) -> &Persistents {
         &self.persistents
     }
 

@@ -138,9 +138,14 @@ impl Vm {
         self.stack.0.borrow()[root.0].set(value);
     }
 
+    pub fn fast_paths(&self) -> &caroni_heap::FastPaths {
+        // SAFETY: only `try_new` writes to it, and that allocates.
+        unsafe { self.heap.fast_paths() }
+    }
+
     /// May collect.
     pub fn try_new(&self, shape: Address, aux: usize, space: Space) -> Result<Value, OutOfMemory> {
-        let fast = self.heap.fast_paths();
+        let fast = self.fast_paths();
         let size = Layout::from_bits(self.load(shape.to_word(), 0)).size(aux as u32);
         let top = Address::new(fast.top.get());
         if space == Space::Young && size <= MAX_INLINE_SIZE && top.get() + size <= fast.limit.get()

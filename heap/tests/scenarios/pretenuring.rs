@@ -7,7 +7,7 @@ use crate::mock::{Value, Vm};
 /// Allocates as the VM does at the site whose cell is in `feedback`, and tells whether that was old.
 fn allocate(vm: &Vm, feedback: Value) -> (Value, bool) {
     let pretenured = (vm.load(feedback, 0) >> 32) as u32 & PRETENURE != 0;
-    let fast = vm.heap.fast_paths();
+    let fast = vm.fast_paths();
     let is_slow = pretenured || fast.top.get() + 24 > fast.limit.get();
     let object = vm.new_in(if pretenured { Space::Old } else { Space::Young }, vm.pair, 0);
     if is_slow {

@@ -13,7 +13,7 @@ fn every_allocation_collects_and_old_objects_move_too() {
         let (young, old) = (vm.get(newest), vm.get(list));
         let pair = vm.cons(0, 0);
         assert_ne!(vm.get(newest), young);
-        assert_eq!(vm.heap.fast_paths().top, vm.heap.fast_paths().limit);
+        assert_eq!(vm.fast_paths().top, vm.fast_paths().limit);
         moves += usize::from(vm.get(list) != old);
         vm.set(newest, pair);
     }

@@ -1,6 +1,5 @@
 //! `Symbol`
 
-
 use caroni_runtime::*;
 
 use crate::function::FUNCTION_PROTOTYPE;

@@ -36,7 +36,7 @@ impl Abi {
         fn address<T>(item: &T) -> usize {
             std::ptr::from_ref(item).expose_provenance()
         }
-        let fast_paths = isolate.heap.fast_paths();
+        let fast_paths = isolate.fast_paths();
         Self {
             isolate: address(isolate),
             heap_base: fast_paths.base.get(),

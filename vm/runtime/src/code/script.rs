@@ -98,10 +98,7 @@ impl<'s> Cx<'s> {
         if script.line_starts(self).is_none() {
             let count = self.raw(script).later_line_starts().count();
             let starts = self.allocate_array::<ByteArray>(count * 4)?;
-            self.raw(script)
-                .later_line_starts()
-                .enumerate()
-                .for_each(|(index, start)| starts.set_u32_at(index, start));
+            self.raw(starts).fill_with_u32s(self.raw(script).later_line_starts());
             script.set_line_starts(starts);
         }
         Ok(self.raw(script).locate(offset))

@@ -94,9 +94,8 @@ impl HeapGraph<'_> {
             self.node(Word(slot.get())).into_iter().for_each(|node| visitor(kind, node));
         };
         self.isolate.for_each_root(&mut visit);
-        self.isolate.heap.handles().for_each(|slot| visit(RootKind::Handle, slot));
+        self.isolate.handles().for_each(|slot| visit(RootKind::Handle, slot));
         self.isolate
-            .heap
             .persistents()
             .for_each_named(|name, slot| visit(RootKind::Persistent(name), slot));
     }

@@ -14,7 +14,7 @@ impl Isolate {
     /// `size` is what the header implies, and the header's shape is alive.
     #[inline(always)]
     pub(crate) unsafe fn bump(&self, header: Header, size: usize) -> Option<Address> {
-        let fast = self.heap.fast_paths();
+        let fast = self.fast_paths();
         let top = fast.top.get();
         if size > MAX_INLINE_SIZE || top + size > fast.limit.get() {
             return None;

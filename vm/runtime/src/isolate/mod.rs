@@ -14,10 +14,11 @@ mod upkeep;
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fmt, io};
 
 pub(crate) use allocate::UNCHARGED_SCRATCH;
-use caroni_heap::Heap;
+use caroni_heap::{FastPaths, HandleStack, Heap, Persistents};
 pub use exception::{Completion, ErrorType, Result, Termination, Throw};
 pub use interrupt::Interrupts;
 pub use limit::{CacheDropper, LimitHandler};
@@ -69,6 +70,8 @@ impl std::error::Error for StartError {}
 
 pub struct Isolate {
     pub(crate) heap: Heap,
+    /// No other isolate of the process has it, as one may later have this address.
+    serial: u64,
     pub(crate) stack: Stack,
     pub(crate) interrupts: Arc<Interrupts>,
     /// The lowest native stack address that may be used.
@@ -106,7 +109,7 @@ pub struct OwnedIsolate(Box<Isolate>);
 
 impl OwnedIsolate {
     /// Runs `body` in a new scope, on the calling thread's stack. The handles of two isolates must
-    /// not be mixed, which their lifetimes do not prevent.
+    /// not be mixed. Their lifetimes do not prevent that, and only debug builds check it.
     pub fn enter<R>(&mut self, body: impl FnOnce(&mut Cx<'_>) -> R) -> R {
         self.0.enter(body)
     }
@@ -130,6 +133,7 @@ impl Isolate {
     /// Makes an isolate with one realm.
     #[expect(clippy::new_ret_no_self, reason = "an isolate must not be moved")]
     pub fn new(library: &'static Library, options: Options) -> Result<OwnedIsolate, StartError> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
         let interrupts = Arc::new(Interrupts::default());
         let mut config = options.heap;
         let (waker, host_waker) = (interrupts.clone(), config.wake.take());
@@ -139,6 +143,7 @@ impl Isolate {
         }));
         let mut isolate = Box::new(Self {
             heap: Heap::new(config).map_err(StartError::AddressSpace)?,
+            serial: MADE.fetch_add(1, Relaxed),
             stack: Stack::new().map_err(StartError::AddressSpace)?,
             interrupts,
             native_stack_limit: Cell::new(0),
@@ -178,6 +183,23 @@ impl Isolate {
 
     pub fn heap(&self) -> &Heap {
         &self.heap
+    }
+
+    #[inline(always)]
+    pub(crate) fn fast_paths(&self) -> &FastPaths {
+        // SAFETY: only `bump` and compiled code write to it, and they allocate.
+        unsafe { self.heap.fast_paths() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn handles(&self) -> &HandleStack {
+        // SAFETY: only `Cx::root_word` and `Slot::set` fill a slot, each with a current value.
+        unsafe { self.heap.handles() }
+    }
+
+    pub(crate) fn persistents(&self) -> &Persistents {
+        // SAFETY: only `Persistent::new` fills a slot, with a current value.
+        unsafe { self.heap.persistents() }
     }
 
     /// The handle through which other threads reach this isolate.

@@ -14,7 +14,11 @@ pub struct Variable<T> {
 
 /// A root that lasts until it is released, or the isolate is dropped.
 #[must_use = "a persistent handle keeps its value alive until it is released"]
-pub struct Persistent(caroni_heap::Persistent);
+pub struct Persistent {
+    slot: caroni_heap::Persistent,
+    /// The serial number of its isolate.
+    owner: u64,
+}
 
 #[derive(Default)]
 pub(super) struct States {
@@ -51,7 +55,7 @@ impl<T> Variable<T> {
     }
 
     pub fn set(&'static self, cx: &Cx<'_>, value: impl Is<T>) {
-        cx.isolate.state.borrow_mut().variable(&self.name).set(value.to_word().0);
+        cx.isolate.state.borrow_mut().variable(&self.name).set(value.word_for(cx.isolate).0);
     }
 
     pub fn clear(&'static self, cx: &Cx<'_>) {
@@ -73,24 +77,30 @@ impl<T> Variable<T> {
 
 impl Persistent {
     pub fn new(cx: &Cx<'_>, value: impl Is<Value>) -> Self {
-        Self(cx.heap().persistent(value.to_word().0))
+        let slot = cx.isolate.persistents().insert(value.word_for(cx.isolate).0);
+        Self { slot, owner: cx.isolate.serial }
     }
 
     /// A handle that snapshots show under `name`.
     pub fn named(cx: &Cx<'_>, name: &'static str, value: impl Is<Value>) -> Self {
         let handle = Self::new(cx, value);
-        cx.heap().persistents().set_name(&handle.0, name);
+        handle.table(cx).set_name(&handle.slot, name);
         handle
     }
 
-    /// The value. `cx` must be of the isolate in which the handle was made.
+    /// The value. It panics unless `cx` is of the isolate in which the handle was made.
     pub fn get<'s>(&self, cx: &Cx<'s>) -> Local<'s> {
-        // SAFETY: every slot of an isolate's table is a root that holds a value.
-        unsafe { cx.root_word(Word(cx.heap().persistents().get(&self.0))) }
+        // SAFETY: the slot is this handle's own, and so a root that holds a value.
+        unsafe { cx.root_word(Word(self.table(cx).get(&self.slot))) }
     }
 
     pub fn release(self, cx: &Cx<'_>) {
-        cx.heap().persistents().release(self.0);
+        self.table(cx).release(self.slot);
+    }
+
+    fn table<'s>(&self, cx: &Cx<'s>) -> &'s caroni_heap::Persistents {
+        assert!(self.owner == cx.isolate.serial, "the handle is of another isolate");
+        cx.isolate.persistents()
     }
 }
 

@@ -43,16 +43,21 @@ macro_rules! abstract_types {
     )*};
 }
 
-/// Declares kinds, each laid out as `[header][raw][strong][weak][tail]`.
+/// Declares kinds, each laid out as `[header][raw][private][strong][weak][tail]`.
 ///
 /// A field `x` gets `X_OFFSET`, `x()` and `set_x()`, and a slot `clear_x()` too. On a `Local` the
-/// getter of a slot takes the `Cx` in which to root its result. Setters have the visibility of the
-/// declaration. A fresh object has raw fields of zero, and slots that read as `None` or `undefined`.
+/// getter of a slot takes the `Cx` in which to root its result. A fresh object has raw fields of
+/// zero, and slots that read as `None` or `undefined`.
+///
+/// Safe code in other crates must not be able to change what unsafe code here relies on. So setters,
+/// and all access to a tail, have the visibility of the declaration. A `private` slot is a strong one
+/// that only this crate can read or write, as it must be if it leads to an array that anyone can write.
 macro_rules! kinds {
     ($(
         $(#[$doc:meta])*
         $vis:vis struct $name:ident $(: $($ancestor:ident),+)? {
             $(raw { $($(#[$raw_doc:meta])* $raw:ident: $raw_type:ty),* $(,)? })?
+            $(private { $($(#[$private_doc:meta])* $private:ident: $private_type:ty),* $(,)? })?
             $(strong { $($(#[$strong_doc:meta])* $strong:ident: $strong_type:ty),* $(,)? })?
             $(weak { $($(#[$weak_doc:meta])* $weak:ident: $weak_type:ty),* $(,)? })?
             $(tail $tail:ident)?
@@ -78,6 +83,7 @@ macro_rules! kinds {
                 _header: u64,
                 $($($raw: $raw_type,)*)?
                 _raw_end: (),
+                $($($private: u64,)*)?
                 $($($strong: u64,)*)?
                 $($($weak: u64,)*)?
             }
@@ -85,7 +91,7 @@ macro_rules! kinds {
             impl $crate::Concrete for $name {
                 const KIND: $crate::Kind = $crate::Kind::$name;
                 const DESCRIPTION: $crate::Description = {
-                    let strong: &[&str] = &[$($(stringify!($strong)),*)?];
+                    let strong: &[&str] = &[$($(stringify!($private),)*)? $($(stringify!($strong),)*)?];
                     let weak: &[&str] = &[$($(stringify!($weak)),*)?];
                     let tail = [$(Some(caroni_heap::Tail::$tail),)? None][0];
                     let raw_end = std::mem::offset_of!(Fields, _raw_end);
@@ -95,9 +101,10 @@ macro_rules! kinds {
             }
 
             $($($crate::kind::declare::raw_field!($vis $name $(#[$raw_doc])* $raw: $raw_type);)*)?
-            $($($crate::kind::declare::slot!($vis $name $(#[$strong_doc])* $strong: $strong_type);)*)?
-            $($($crate::kind::declare::slot!($vis $name $(#[$weak_doc])* $weak: $weak_type);)*)?
-            $($crate::kind::declare::tail!($name $tail);)?
+            $($($crate::kind::declare::slot!(pub(crate), pub(crate) $name $(#[$private_doc])* $private: $private_type);)*)?
+            $($($crate::kind::declare::slot!(pub, $vis $name $(#[$strong_doc])* $strong: $strong_type);)*)?
+            $($($crate::kind::declare::slot!(pub, $vis $name $(#[$weak_doc])* $weak: $weak_type);)*)?
+            $($crate::kind::declare::tail!($vis $name $tail);)?
         };
     )*};
 }
@@ -126,7 +133,7 @@ macro_rules! raw_field {
 }
 
 macro_rules! slot {
-    ($vis:vis $name:ident $(#[$doc:meta])* $field:ident: $type:ty) => { pastey::paste! {
+    ($read:vis, $vis:vis $name:ident $(#[$doc:meta])* $field:ident: $type:ty) => { pastey::paste! {
         impl $name {
             pub const [<$field:upper _OFFSET>]: usize = std::mem::offset_of!(Fields, $field);
         }
@@ -134,7 +141,7 @@ macro_rules! slot {
         impl<'h> $crate::Raw<'h, $name> {
             $(#[$doc])*
             #[inline(always)]
-            pub fn $field(self) -> <$type as $crate::Field>::Handle<'h, $crate::Word> {
+            $read fn $field(self) -> <$type as $crate::Field>::Handle<'h, $crate::Word> {
                 // SAFETY: the object has this slot, and only its setter fills it.
                 unsafe { <$type as $crate::Field>::wrap(self.load($name::[<$field:upper _OFFSET>])) }
             }
@@ -143,7 +150,7 @@ macro_rules! slot {
         impl $crate::Local<'_, $name> {
             $(#[$doc])*
             #[inline(always)]
-            pub fn $field<'s>(self, cx: &$crate::Cx<'s>) -> <$type as $crate::Field>::Handle<'s, $crate::Root> {
+            $read fn $field<'s>(self, cx: &$crate::Cx<'s>) -> <$type as $crate::Field>::Handle<'s, $crate::Root> {
                 <$type as $crate::Field>::root(cx, cx.raw(self).$field())
             }
         }
@@ -152,7 +159,7 @@ macro_rules! slot {
             #[inline(always)]
             $vis fn [<set_ $field>](self, value: impl $crate::Is<<$type as $crate::Field>::Target>) {
                 // SAFETY: the object has this slot, and the value is of its type.
-                unsafe { self.store($name::[<$field:upper _OFFSET>], value.to_word()) }
+                unsafe { self.store($name::[<$field:upper _OFFSET>], value.word_for(self.isolate)) }
             }
 
             #[inline(always)]
@@ -165,17 +172,10 @@ macro_rules! slot {
 }
 
 macro_rules! tail {
-    ($name:ident Strong) => { $crate::kind::declare::tail!(@slots $name 1); };
-    ($name:ident Weak) => { $crate::kind::declare::tail!(@slots $name 1); };
-    ($name:ident Ephemerons) => { $crate::kind::declare::tail!(@slots $name 2); };
-    ($name:ident $other:ident) => { impl $crate::HasTail for $name {} };
-    (@slots $name:ident $count:literal) => {
-        impl $crate::HasTail for $name {}
-        // SAFETY: each element of such a tail is that many slots.
-        unsafe impl $crate::HasSlots for $name {
-            const SLOTS_PER_ELEMENT: usize = $count;
-        }
-    };
+    ($vis:vis $name:ident Strong) => { $crate::kind::tail::slots!($vis $name, 1); };
+    ($vis:vis $name:ident Weak) => { $crate::kind::tail::slots!($vis $name, 1); };
+    ($vis:vis $name:ident Ephemerons) => { $crate::kind::tail::slots!($vis $name, 2); };
+    ($vis:vis $name:ident $other:ident) => { impl $crate::HasTail for $name {} };
 }
 
 /// The end of the raw fields, with the padding that what follows them needs.

@@ -68,7 +68,7 @@ kinds! {
             /// For a constructor's initial shape, the constructions left until its size is fitted.
             constructions_left: u8,
         }
-        strong {
+        private {
             prototype: Option<JsObject>,
             back_pointer: Option<Shape>,
             /// Shared along a chain of transitions. For the shape of a context, its scope.
@@ -82,7 +82,7 @@ kinds! {
 
     /// What depends on an object that has a shape of its own.
     pub(crate) struct PrototypeInfo {
-        strong {
+        private {
             /// Valid until this object or one of its prototypes changes its set of properties.
             validity: Option<ValidityCell>,
             /// The empty shapes that have this object as their prototype.
@@ -95,7 +95,7 @@ kinds! {
 
     pub(crate) struct ValidityCell {
         raw { is_invalid: bool }
-        strong {
+        private {
             /// The cells of the prototypes that inherit directly from this cell's.
             dependents: Option<WeakList>,
         }
@@ -111,7 +111,7 @@ kinds! {
             /// has had attributes that a fast store cannot express.
             index_bound: u32,
         }
-        strong { link: Option<Value>, index: Option<ByteArray> }
+        private { link: Option<Value>, index: Option<U32Array> }
         tail Strong
     }
 
@@ -153,7 +153,7 @@ kinds! {
     /// The state of a `for…in` loop.
     pub(crate) struct Enumerator {
         raw { position: u32 }
-        strong {
+        private {
             object: Option<JsObject>,
             keys: List,
             /// While the object has this shape, it still has all the keys.
@@ -165,14 +165,16 @@ kinds! {
 // Code.
 kinds! {
     pub(crate) struct Realm {
+        private {
+            /// The shapes that the runtime needs often, by `RealmShape`.
+            shapes: FixedArray,
+        }
         strong {
             global_object: JsObject,
             /// Holds the global `let`, `const` and `class` bindings.
             global_lexicals: JsObject,
             /// What has been made from static descriptions, by their addresses.
             intrinsics: PropertyTable,
-            /// The shapes that the runtime needs often, by `RealmShape`.
-            shapes: FixedArray,
         }
     }
 
@@ -218,6 +220,10 @@ kinds! {
             is_strict: bool,
             expected_properties: u8,
         }
+        private {
+            /// The functions among its constants, which outlive a flush of its code.
+            inner_functions: Option<FixedArray>,
+        }
         strong {
             code: Option<Code>,
             closure_shape: Option<Shape>,
@@ -228,8 +234,6 @@ kinds! {
             script: Option<Script>,
             /// What the pre-parser learned, while the function may have to be compiled.
             preparse_data: Option<ByteArray>,
-            /// The functions among its constants, which outlive a flush of its code.
-            inner_functions: Option<FixedArray>,
         }
     }
 
@@ -275,6 +279,11 @@ kinds! {
         }
     }
 
+    /// Bytes that never change.
+    pub(crate) struct ByteArray {
+        tail Bytes
+    }
+
     /// Inline cache entries.
     pub(crate) struct CacheArray {
         tail Caches
@@ -318,11 +327,11 @@ kinds! {
             /// The last suspension was a `yield` of a bare value.
             has_yielded: bool,
         }
+        private { registers: Option<FixedArray> }
         strong {
             function: JsFunction,
             /// The `this` of its frame, for stack traces.
             receiver: Value,
-            registers: Option<FixedArray>,
             /// The promise of an async function, or the requests of an async generator.
             driver: Value,
         }

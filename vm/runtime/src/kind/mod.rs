@@ -1,5 +1,31 @@
 //! The kinds of heap object. One declaration of each gives its layout for the collector, its typed
 //! accessors, and the names of its edges in a snapshot.
+//!
+//! Other crates can change the kinds that are theirs:
+//!
+//! ```
+//! # use caroni_runtime::*;
+//! fn change(array: Raw<'_, FixedArray>, words: Raw<'_, U32Array>, proxy: Raw<'_, JsProxy>) {
+//!     array.set_at(0, 1);
+//!     words.set_u32_at(0, 1);
+//!     proxy.clear_target();
+//! }
+//! ```
+//!
+//! but not a function's constants, its bytecode, or what makes an object callable:
+//!
+//! ```compile_fail,E0624
+//! # use caroni_runtime::*;
+//! fn change(code: Raw<'_, Code>) { code.set_at(0, 1) }
+//! ```
+//! ```compile_fail,E0599
+//! # use caroni_runtime::*;
+//! fn change(code: Raw<'_, Code>) { code.bytecode().set_u32_at(0, 1) }
+//! ```
+//! ```compile_fail,E0624
+//! # use caroni_runtime::*;
+//! fn change(proxy: Raw<'_, JsProxy>) { proxy.clear_shared() }
+//! ```
 
 mod declare;
 mod engine;
@@ -76,7 +102,7 @@ all_kinds! {
     Shape PrototypeInfo ValidityCell PropertyTable PropertyArray Elements ElementQueue AccessorPair
     ArgumentAlias
     Realm Script FunctionInfo Code MachineCode CacheArray Context Enumerator
-    FixedArray WeakArray WeakList EphemeronArray ByteArray List ValueCell Foreign
+    FixedArray WeakArray WeakList EphemeronArray ByteArray U32Array List ValueCell Foreign
     RegExpPattern RegExpHome
 
     EntryChunk HashTable HashIndex EphemeronTable FinalizationCell ZipState

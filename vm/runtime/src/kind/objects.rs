@@ -26,8 +26,8 @@ kinds! {
     }
 
     pub struct JsBoundFunction: JsObject {
+        private { shared: FunctionInfo }
         strong {
-            shared: FunctionInfo,
             bound_function: JsObject,
             bound_this: Value,
             bound_arguments: Option<FixedArray>,
@@ -36,7 +36,8 @@ kinds! {
 
     /// Revoking it clears `target` and `handler`.
     pub struct JsProxy: JsObject {
-        strong { shared: Option<FunctionInfo>, target: Option<JsObject>, handler: Option<JsObject> }
+        private { shared: Option<FunctionInfo> }
+        strong { target: Option<JsObject>, handler: Option<JsObject> }
     }
 
     pub struct JsArrayIterator: JsObject {

@@ -23,7 +23,8 @@ kinds! {
         tail Ephemerons
     }
 
-    pub struct ByteArray {
+    /// Its length is in bytes.
+    pub struct U32Array {
         tail Bytes
     }
 
@@ -97,7 +98,7 @@ kinds! {
             /// Each [`EntryChunk`], under its id.
             chunks: FixedArray,
             /// The ids of the chunks from oldest to newest, and then those that are free.
-            order: ByteArray,
+            order: U32Array,
         }
     }
 

@@ -18,13 +18,72 @@ pub unsafe trait HasSlots: HasTail {
 /// A kind whose tail can be read and written as an array of `u32`.
 ///
 /// # Safety
-/// The tail is of bytes, which nothing relies on to stay as they are.
+/// The tail is of bytes, which nothing borrows.
 pub unsafe trait HasU32s: HasTail {}
 
-// SAFETY: the arrays that `bytes` borrows from are never written.
-unsafe impl HasU32s for ByteArray {}
 // SAFETY: its tail is read only through these methods.
+unsafe impl HasU32s for U32Array {}
+// SAFETY: as above.
 unsafe impl HasU32s for HashIndex {}
+
+/// Gives a kind whose tail has `$count` slots an element the methods to reach them.
+macro_rules! slots {
+    ($vis:vis $name:ident, $count:literal) => {
+        impl $crate::HasTail for $name {}
+        // SAFETY: each element of such a tail is that many slots.
+        unsafe impl $crate::HasSlots for $name {
+            const SLOTS_PER_ELEMENT: usize = $count;
+        }
+
+        impl<P: $crate::Place> $crate::Handle<'_, P, $name> {
+            #[inline(always)]
+            $vis fn set_at(self, index: usize, value: impl $crate::Is<$crate::Value>) {
+                self.set_slot(index, value.word_for(self.isolate));
+            }
+
+            #[inline(always)]
+            $vis fn clear_at(self, index: usize) {
+                self.set_slot(index, $crate::Word::HOLE);
+            }
+
+            /// Copies `count` slots to `to`, from `from` in `source`, which may be this object.
+            #[inline]
+            $vis fn copy_slots<Q: $crate::Place>(
+                self,
+                to: usize,
+                source: $crate::Handle<'_, Q, $name>,
+                from: usize,
+                count: usize,
+            ) {
+                self.copy_slots_of(to, source, from, count);
+            }
+        }
+
+        impl<'h> $crate::Raw<'h, $name> {
+            /// The value in a slot, unless it is empty or its weak target has died.
+            #[inline(always)]
+            $vis fn try_at(self, index: usize) -> Option<$crate::Raw<'h>> {
+                self.slot(index).occupied()
+            }
+
+            /// The value in a slot, or `undefined` where [`try_at`](Self::try_at) gives none.
+            #[inline(always)]
+            $vis fn at(self, index: usize) -> $crate::Raw<'h> {
+                self.slot(index).or_undefined()
+            }
+        }
+
+        impl $crate::Local<'_, $name> {
+            /// The value in a slot, or `undefined` if it is empty.
+            #[inline(always)]
+            $vis fn at<'s>(self, cx: &$crate::Cx<'s>, index: usize) -> $crate::Local<'s> {
+                cx.root(cx.raw(self).at(index))
+            }
+        }
+    };
+}
+
+pub(super) use slots;
 
 impl<P: Place, T: HasTail> Handle<'_, P, T> {
     /// The number of elements in the tail.
@@ -50,19 +109,13 @@ impl<P: Place, T: HasSlots> Handle<'_, P, T> {
     }
 
     #[inline(always)]
-    pub fn set_at(self, index: usize, value: impl Is<Value>) {
-        // SAFETY: the offset is checked.
-        unsafe { self.store(self.offset_of_slots(index, 1), value.to_word()) }
+    pub(super) fn set_slot(self, index: usize, value: Word) {
+        // SAFETY: the offset is checked, and `slots!` passes a value or the hole.
+        unsafe { self.store(self.offset_of_slots(index, 1), value) }
     }
 
-    #[inline(always)]
-    pub fn clear_at(self, index: usize) {
-        // SAFETY: the offset is checked.
-        unsafe { self.store(self.offset_of_slots(index, 1), Word::HOLE) }
-    }
-
-    /// Copies `count` slots to `to`, from `from` in `source`, which may be this object.
-    pub fn copy_slots<Q: Place, U: HasSlots>(
+    /// As `copy_slots`, from any kind.
+    pub(crate) fn copy_slots_of<Q: Place, U: HasSlots>(
         self,
         to: usize,
         source: Handle<'_, Q, U>,
@@ -97,18 +150,6 @@ impl<'h, T: HasSlots> Raw<'h, T> {
         unsafe { self.load(self.offset_of_slots(index, 1)) }
     }
 
-    /// The value in a slot, unless it is empty or its weak target has died.
-    #[inline(always)]
-    pub fn try_at(self, index: usize) -> Option<Raw<'h>> {
-        self.slot(index).occupied()
-    }
-
-    /// The value in a slot, or `undefined` where [`try_at`](Self::try_at) gives none.
-    #[inline(always)]
-    pub fn at(self, index: usize) -> Raw<'h> {
-        self.slot(index).or_undefined()
-    }
-
     /// Whether the collector has cleared a weak slot, as opposed to its never having been set.
     #[inline(always)]
     pub fn is_cleared_at(self, index: usize) -> bool {
@@ -116,24 +157,29 @@ impl<'h, T: HasSlots> Raw<'h, T> {
     }
 }
 
-impl<T: HasSlots> Local<'_, T> {
-    /// The value in a slot, or `undefined` if it is empty.
-    #[inline(always)]
-    pub fn at<'s>(self, cx: &Cx<'s>, index: usize) -> Local<'s> {
-        cx.root(cx.raw(self).at(index))
-    }
-}
-
 impl<'h> Raw<'h, ByteArray> {
-    /// Only for arrays that are never written after they are made.
     pub(crate) fn bytes(self) -> &'h [u8] {
-        // SAFETY: the tail is that long, and does not move during `'h`.
+        // SAFETY: the tail is that long, is not written once it is in use, and does not move during `'h`.
         unsafe {
             std::slice::from_raw_parts(
                 self.address().plus(ByteArray::TAIL_OFFSET).as_ptr(),
                 self.tail_len(),
             )
         }
+    }
+
+    /// Fills an array that has just been made, so that nothing has borrowed it yet.
+    pub(crate) fn fill_with_u32s(self, values: impl Iterator<Item = u32>) {
+        let tail: *mut u32 = self.address().plus(ByteArray::TAIL_OFFSET).as_ptr();
+        for (index, value) in (0..self.tail_len() / 4).zip(values) {
+            // SAFETY: the tail is aligned and that long.
+            unsafe { tail.add(index).write(value) }
+        }
+    }
+
+    /// Reads the array as one of `u32`.
+    pub(crate) fn u32_at(self, index: usize) -> u32 {
+        u32::from_ne_bytes(self.bytes().as_chunks().0[index])
     }
 }
 

@@ -25,6 +25,14 @@ pub(crate) struct Found {
     pub(crate) location: Location,
 }
 
+impl Found {
+    /// Whether the value is at its location, and reading it need not be counted.
+    #[inline(always)]
+    pub(crate) fn is_simply_read(self) -> bool {
+        self.details.is_plain() && !matches!(self.location, Location::QueuedElement(_))
+    }
+}
+
 /// How a search of a prototype chain ended.
 #[derive(Clone, Copy)]
 pub(crate) enum Lookup {
@@ -126,7 +134,9 @@ impl<'h> Raw<'h, JsObject> {
     pub(crate) fn write(self, location: Location, value: impl Is<Value>) {
         match location {
             // SAFETY: as in `read`.
-            Location::InObject(word) => unsafe { self.store(word as usize * 8, value.to_word()) },
+            Location::InObject(word) => unsafe {
+                self.store(word as usize * 8, value.word_for(self.isolate))
+            },
             Location::OutOfLine(index) => {
                 self.property_array().expect(MISSING_STORE).set_at(index as usize, value)
             }
@@ -162,7 +172,7 @@ impl<'s> Cx<'s> {
         holder: Local<'_, JsObject>,
         found: Found,
     ) -> Result<Local<'s>> {
-        if found.details.is_plain() && !matches!(found.location, Location::QueuedElement(_)) {
+        if found.is_simply_read() {
             return Ok(self.root(self.raw(holder).read(found.location)));
         }
         self.read_special(holder, found)

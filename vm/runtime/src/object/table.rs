@@ -127,7 +127,7 @@ impl<'s> Cx<'s> {
         let table = self.allocate_array::<PropertyTable>(capacity * ENTRY_SLOTS)?;
         if capacity > MAX_LINEAR_CAPACITY {
             table.set_index(
-                self.allocate_array::<ByteArray>((2 * capacity).next_power_of_two() * 4)?,
+                self.allocate_array::<U32Array>((2 * capacity).next_power_of_two() * 4)?,
             );
         }
         Ok(table)

@@ -70,16 +70,16 @@ impl Cx<'_> {
 
     /// Makes the gaps count from the next byte, and gives the buffer its true end.
     fn open_buffer(&self) {
-        let room = self.heap().fast_paths().room();
+        let room = self.isolate.fast_paths().room();
         let mut watchers = self.isolate.probes.allocations.list.borrow_mut();
         watchers.iter_mut().for_each(|watcher| watcher.gap = watcher.gap.saturating_add(room));
-        self.heap().fast_paths().restore();
+        self.isolate.fast_paths().restore();
     }
 
     /// The inverse of [`open_buffer`](Self::open_buffer). A scavenge that no allocation brought on
     /// drops what is left of the buffer, and so brings the end of a gap nearer by that much.
     fn cut_buffer(&self) {
-        let fast = self.heap().fast_paths();
+        let fast = self.isolate.fast_paths();
         let mut watchers = self.isolate.probes.allocations.list.borrow_mut();
         watchers.iter().for_each(|watcher| fast.shorten(watcher.gap));
         watchers.iter_mut().for_each(|watcher| watcher.gap -= fast.room());

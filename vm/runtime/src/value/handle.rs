@@ -91,12 +91,25 @@ pub enum Value {}
 pub unsafe trait Is<T>: Copy {
     #[doc(hidden)]
     fn to_word(self) -> Word;
+
+    /// The word, to be rooted or stored in `isolate`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn word_for(self, _isolate: &Isolate) -> Word {
+        self.to_word()
+    }
 }
 
 // SAFETY: a handle is current while it exists, and `U` is a `T`.
 unsafe impl<P: Place, T, U: Extends<T>> Is<T> for Handle<'_, P, U> {
     #[inline(always)]
     fn to_word(self) -> Word {
+        self.word()
+    }
+
+    #[inline(always)]
+    fn word_for(self, isolate: &Isolate) -> Word {
+        debug_assert!(std::ptr::eq(self.isolate, isolate), "the handle is of another isolate");
         self.word()
     }
 }
@@ -144,7 +157,7 @@ impl<'h, T> Raw<'h, T> {
     #[inline(always)]
     pub(crate) fn beside<U>(self, value: impl Is<U>) -> Raw<'h, U> {
         // SAFETY: the value is current, and nothing collects during `'h`.
-        unsafe { Raw::from_word(self.isolate, value.to_word()) }
+        unsafe { Raw::from_word(self.isolate, value.word_for(self.isolate)) }
     }
 
     /// Reads the slot at `offset`.
@@ -171,7 +184,7 @@ impl<'s, T> Local<'s, T> {
     #[inline(always)]
     pub(super) unsafe fn overwrite(self, value: impl Is<T>) {
         // SAFETY: the slot outlasts `'s`.
-        unsafe { self.place.0.as_ref() }.set(value.to_word().0);
+        unsafe { self.place.0.as_ref() }.set(value.word_for(self.isolate).0);
     }
 }
 

@@ -86,7 +86,7 @@ impl<'s> Cx<'s> {
     /// made in it is used afterwards.
     #[inline(always)]
     pub(crate) unsafe fn open(isolate: &'s Isolate) -> Self {
-        Self { isolate, mark: isolate.heap.handles().mark(), _invariant: PhantomData }
+        Self { isolate, mark: isolate.handles().mark(), _invariant: PhantomData }
     }
 
     /// Runs `body` in an inner scope, whose handles are dropped when it ends.
@@ -112,7 +112,7 @@ impl<'s> Cx<'s> {
     #[inline(always)]
     pub(crate) unsafe fn root_word<T>(&self, word: Word) -> Local<'s, T> {
         // SAFETY: this is the innermost scope, so the slot lasts until it ends.
-        unsafe { Local::from_slot(self.isolate, self.isolate.heap.handles().push(word.0)) }
+        unsafe { Local::from_slot(self.isolate, self.isolate.handles().push(word.0)) }
     }
 
     /// Whether a handle is of this isolate, as every other method takes for granted.
@@ -130,7 +130,7 @@ impl<'s> Cx<'s> {
     #[inline(always)]
     pub fn hold<T>(&self, value: impl Is<T>) -> Local<'s, T> {
         // SAFETY: the contract of `Is`.
-        unsafe { self.root_word(value.to_word()) }
+        unsafe { self.root_word(value.word_for(self.isolate)) }
     }
 
     /// Roots a handle, Rust number or `bool` as a plain value.
@@ -162,7 +162,7 @@ impl<'s> Cx<'s> {
     #[inline(always)]
     pub fn raw<T>(&self, value: Local<'_, T>) -> Raw<'_, T> {
         // SAFETY: collecting takes `&mut self`, which the result's borrow rules out.
-        unsafe { Raw::from_word(self.isolate, value.word()) }
+        unsafe { Raw::from_word(self.isolate, Is::<T>::word_for(value, self.isolate)) }
     }
 }
 
@@ -170,6 +170,6 @@ impl Drop for Cx<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the contract of `open`.
-        unsafe { self.isolate.heap.handles().release(self.mark) }
+        unsafe { self.isolate.handles().release(self.mark) }
     }
 }

@@ -61,7 +61,7 @@ pub(super) fn new<'s>(
     table.set_size(first.live().into());
     table.set_chunk_count(1);
     table.set_chunks(cx.new_fixed_array(&[first.upcast()])?);
-    table.set_order(cx.allocate_array::<ByteArray>(size_of::<u32>())?);
+    table.set_order(cx.allocate_array::<U32Array>(size_of::<u32>())?);
     table.set_index(index::new(cx)?);
     let raw = cx.raw(table);
     for entry in chunk::entries(cx.raw(first)) {
@@ -224,7 +224,7 @@ fn add_chunk(cx: &mut Cx<'_>, table: Local<'_, HashTable>) -> Result<()> {
     let count = table.chunk_count() as usize;
     if count == cx.raw(table).chunks().slot_count() {
         let chunks = cx.allocate_array::<FixedArray>(2 * count)?;
-        let order = cx.allocate_array::<ByteArray>(2 * count * size_of::<u32>())?;
+        let order = cx.allocate_array::<U32Array>(2 * count * size_of::<u32>())?;
         let old = cx.raw(table);
         chunks.copy_slots(0, old.chunks(), 0, count);
         (0..count).for_each(|rank| order.set_u32_at(rank, old.order().u32_at(rank)));
