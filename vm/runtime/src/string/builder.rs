@@ -2,22 +2,23 @@
 
 use std::ops::Range;
 
-use caroni_heap::Charge;
+use bytemuck::{cast_slice, cast_slice_mut};
+use caroni_heap::Space;
 
+use super::chars::Unit;
+use super::create::Blank;
+use super::scratch::Scratch;
 use crate::*;
-
-/// A buffer up to this size is not worth charging.
-const UNCHARGED_BYTES: usize = 4096;
 
 /// A string in the making. Its buffer counts against the heap limit, and passing the longest
 /// string throws a `RangeError`.
 #[derive(Default)]
 pub struct StringBuilder {
-    /// In use until a character does not fit; `wide` is in use from then on.
-    narrow: Vec<u8>,
-    wide: Vec<u16>,
+    bytes: Scratch,
+    /// In code units.
+    length: usize,
+    /// A code unit takes one byte, until one comes that does not fit.
     is_wide: bool,
-    charge: Option<Charge>,
 }
 
 impl StringBuilder {
@@ -27,12 +28,15 @@ impl StringBuilder {
 
     #[inline]
     pub fn chars(&self) -> Chars<'_> {
-        if self.is_wide { Chars::Utf16(&self.wide) } else { Chars::Latin1(&self.narrow) }
+        match self.is_wide {
+            true => Chars::Utf16(cast_slice(&self.bytes[..2 * self.length])),
+            false => Chars::Latin1(&self.bytes[..self.length]),
+        }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.chars().len()
+        self.length
     }
 
     #[inline]
@@ -41,47 +45,50 @@ impl StringBuilder {
     }
 
     pub fn truncate(&mut self, length: usize) {
-        self.narrow.truncate(length);
-        self.wide.truncate(length);
+        self.length = self.length.min(length);
     }
 
     /// Makes room for `more` code units, which may be above 255 unless `latin1`.
     #[inline]
     pub fn reserve(&mut self, cx: &mut Cx<'_>, more: usize, latin1: bool) -> Result<()> {
-        let capacity = if self.is_wide { self.wide.capacity() } else { self.narrow.capacity() };
-        if more <= capacity - self.len() && (latin1 || self.is_wide) {
+        let capacity = (self.bytes.len() >> u8::from(self.is_wide)).min(MAX_STRING_LENGTH);
+        if more <= capacity - self.length && (latin1 || self.is_wide) {
             return Ok(());
         }
-        self.grow(cx, self.len().saturating_add(more), self.is_wide || !latin1)
+        self.grow(cx, self.length.saturating_add(more), self.is_wide || !latin1)
     }
 
-    fn grow(&mut self, cx: &mut Cx<'_>, needed: usize, wide: bool) -> Result<()> {
-        cx.check_string_length(needed)?;
-        let capacity = needed.max(self.len() * 2).clamp(32, MAX_STRING_LENGTH);
-        let bytes = capacity << u8::from(wide);
-        let charge = (bytes > UNCHARGED_BYTES).then(|| cx.charge(bytes)).transpose()?;
-        if wide {
-            self.wide.reserve_exact(capacity - self.wide.len());
-            self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u16::from));
-            self.is_wide = true;
-        } else {
-            self.narrow.reserve_exact(capacity - self.narrow.len());
+    fn grow(&mut self, cx: &mut Cx<'_>, length: usize, wide: bool) -> Result<()> {
+        cx.check_string_length(length)?;
+        let needed = length.max(1) << u8::from(wide);
+        if needed > self.bytes.len() {
+            self.bytes.grow(cx, needed)?;
         }
-        self.charge = charge;
+        if wide && !self.is_wide {
+            let bytes = &mut *self.bytes;
+            for index in (0..self.length).rev() {
+                let unit = u16::from(bytes[index]).to_ne_bytes();
+                bytes[2 * index..][..2].copy_from_slice(&unit);
+            }
+            self.is_wide = true;
+        }
         Ok(())
     }
 
-    /// Appends characters for which there is room.
+    /// Takes `count` more code units, for which there is room.
+    #[inline]
+    fn extend(&mut self, count: usize) -> Blank<'_> {
+        let Range { start, end } = self.length..self.length + count;
+        self.length = end;
+        match self.is_wide {
+            true => Blank::Utf16(cast_slice_mut(&mut self.bytes[2 * start..2 * end])),
+            false => Blank::Latin1(&mut self.bytes[start..end]),
+        }
+    }
+
     #[inline]
     fn append(&mut self, chars: Chars<'_>) {
-        match (self.is_wide, chars) {
-            (false, Chars::Latin1(bytes)) => self.narrow.extend_from_slice(bytes),
-            (false, Chars::Utf16(units)) => {
-                self.narrow.extend(units.iter().map(|&unit| unit as u8))
-            }
-            (true, Chars::Latin1(bytes)) => self.wide.extend(bytes.iter().copied().map(u16::from)),
-            (true, Chars::Utf16(units)) => self.wide.extend_from_slice(units),
-        }
+        self.extend(chars.len()).copy(chars);
     }
 
     /// Appends characters from outside the heap.
@@ -118,16 +125,12 @@ impl StringBuilder {
     pub fn push(&mut self, cx: &mut Cx<'_>, string: impl Is<JsString>) -> Result<()> {
         cx.scope(|cx, _| {
             let string: Local<'_, JsString> = cx.hold(string);
-            let (start, length) = (self.len(), string.len() as usize);
+            let length = string.len() as usize;
             self.reserve(cx, length, string.is_latin1())?;
-            if let Some(flat) = cx.raw(string).as_flat() {
-                self.append(flat.chars());
-            } else if self.is_wide {
-                self.wide.resize(start + length, 0);
-                cx.raw(string).write_to(&mut self.wide[start..]);
-            } else {
-                self.narrow.resize(start + length, 0);
-                cx.raw(string).write_to(&mut self.narrow[start..]);
+            match (cx.raw(string).as_flat(), self.extend(length)) {
+                (Some(flat), blank) => blank.copy(flat.chars()),
+                (None, Blank::Latin1(bytes)) => cx.raw(string).write_to(bytes),
+                (None, Blank::Utf16(units)) => cx.raw(string).write_to(units),
             }
             Ok(())
         })
@@ -146,6 +149,17 @@ impl StringBuilder {
     }
 
     pub fn finish<'s>(self, cx: &mut Cx<'s>) -> Result<Local<'s, FlatString>> {
-        cx.new_string_from(self.chars())
+        if !self.bytes.is_mapped() {
+            return cx.new_string_from(self.chars());
+        }
+        let (latin1, is_wide) = (self.chars().fits_latin1(), self.is_wide);
+        let source = self.bytes.into_uncharged();
+        cx.new_string_with(self.length, latin1, Space::Young, |_, blank| match blank {
+            Blank::Latin1(target) if is_wide => source.drain(target, |to, from: &[u16]| {
+                Unit::copy(to, Chars::Utf16(from));
+            }),
+            Blank::Latin1(target) => source.drain(target, <[u8]>::copy_from_slice),
+            Blank::Utf16(target) => source.drain(target, <[u16]>::copy_from_slice),
+        })
     }
 }

@@ -116,9 +116,7 @@ impl<'s> Cx<'s> {
             return Ok(flat);
         }
         let hash = flat.hash();
-        if let Some(known) =
-            self.find_string(hash, flat.chars(self))
-        {
+        if let Some(known) = self.find_string(hash, flat.chars(self)) {
             return Ok(self.root(known));
         }
         if flat.is::<SlicedString>() {

@@ -5,6 +5,7 @@ mod chars;
 mod create;
 pub(crate) mod intern;
 mod rope;
+mod scratch;
 mod table;
 
 pub use builder::StringBuilder;

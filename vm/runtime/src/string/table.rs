@@ -155,7 +155,8 @@ impl<'s> Cx<'s> {
     pub(crate) fn shrink_intern_tables(&self) {
         let Isolate { roots, shrinking, .. } = self.isolate;
         let mut work = 0;
-        for (table, next) in [&roots.string_table, &roots.symbol_registry].iter().zip(&shrinking.next)
+        for (table, next) in
+            [&roots.string_table, &roots.symbol_registry].iter().zip(&shrinking.next)
         {
             while let Some(hash) = next.get().filter(|_| work < SLOTS_PER_POLL) {
                 let directory = table.try_get(self).map(Directory);
