@@ -51,6 +51,8 @@ fn entry(event: &GcEvent) -> Value {
         "survived": event.survived,
         "promoted": event.promoted,
         "compacted": event.compacted,
+        "peak_committed": event.after.peak_committed,
+        "max_reserved": event.after.max_reserved,
     })
 }
 
