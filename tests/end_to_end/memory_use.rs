@@ -25,6 +25,33 @@ tests! {
         assert_eq!(output, "0,50,true,0\n");
     }
 
+    fn tables_of_names_shrink_when_the_names_die(caroni) {
+        let output = run(caroni, "
+            const kept = [];
+            const results = [name => { const it = { a: 0, b: 0 }; delete it.a; it[name] = 1; return it; }, Symbol.for].map(intern => {
+                let all = [];
+                const filled = growth(() => { for (let i = 0; i < 1e5; i++) all.push(intern('name' + i)); }).heap;
+                kept.push(all.filter((_, i) => i % 1000 === 0));
+                return filled > 30 && filled + growth(() => { all = null; gc(); for (let i = 0; i < 9; i++); }).heap <= 2;
+            });
+            const isFound = (object, i) => object['name' + 1000 * i] === 1 && Symbol.for('name' + 1000 * i) === kept[1][i];
+            [...results, kept[0].every(isFound)].join()");
+        assert_eq!(output, "true,true,true\n");
+    }
+
+    fn a_registry_calls_back_for_each_dead_target_and_shrinks(caroni) {
+        caroni.run(&["--expose-gc", "-e", "
+            let sum = 0, targets = Array.from({ length: 3e4 }, () => ({}));
+            const registry = new FinalizationRegistry(held => sum += held), used = () => (gc(), process.memoryUsage().heapUsed);
+            setTimeout(() => {
+                const before = used();
+                targets.forEach((target, i) => registry.register(target, i));
+                targets = targets.map((target, i) => i % 1000 ? null : target);
+                gc();
+                setTimeout(() => console.log(sum, used() < before, registry.unregister(targets[0])));
+            });"]).prints("449550000 true false");
+    }
+
     fn tables_shrink_as_their_entries_are_deleted(caroni) {
         let output = run(caroni, "
             const keys = Array.from({ length: 4e4 }, (_, i) => Symbol(i));

@@ -6,7 +6,7 @@ import d, { e, f as g, 'h h' as as, default as from } from 'c'
 export * from 'd';
 export * as 'i i' from 'e' with {};
 export { b, c as default2, d as 'j j', }
-export { default, k as l } from 'f';
+export { default as q, k as l } from 'f';
 export const m = import.meta.url, { n } = await import('g');
 export async function o() {}
 export class P {}

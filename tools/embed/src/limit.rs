@@ -132,7 +132,9 @@ impl LimitHandler for Policy {
     }
 
     fn give_up(&mut self, cx: &mut Cx<'_>, requested: usize) {
-        let report = self.explains.then(|| caroni_record::explain_out_of_memory(cx, requested));
+        let explain =
+            || Shared::of(cx).shield(|| caroni_record::explain_out_of_memory(cx, requested));
+        let report = self.explains.then(explain).flatten();
         cx.state::<Latest>().0.set(report.map(Box::new));
     }
 }

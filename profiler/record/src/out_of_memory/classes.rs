@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use super::{ClassUsage, describe_place, presentable, script_name};
 
 /// With this many families known, only a sample of the objects may bring in a new one.
-const MAX_FAMILIES: usize = 16 << 10;
+const MAX_FAMILIES: usize = 3 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ClassId(u32);

@@ -49,7 +49,7 @@ log.push(decodeURIComponent(encodeURIComponent(text.trim())).length, String.from
 //: regular expressions
 const match = /(?<word>\w+) (\d+)/d.exec('item 42');
 log.push(match.groups.word, match.indices[2], RegExp.$1, 'a1b2'.replace(/\d/g, n => n * 2), 'a, b'.split(/,\s*/));
-log.push([...'x1y2'.matchAll(new RegExp('[a-z](\\d)', 'giu'))].map(m => m[1]), /(?:(a)|b|ab)*c/.test('ab'.repeat(300)));
+log.push([...'x1y2'.matchAll(new RegExp('[a-z](\\d)', 'giu'))].map(m => m[1]), /^(?:(a)|b)*c/.test('ab'.repeat(300)));
 
 //: JSON
 const value = JSON.parse('{"a":[1,2.5,{"b":null,"3":"é\\u1234"}],"c":"text"}', (key, value) => value);

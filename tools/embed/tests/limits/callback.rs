@@ -75,6 +75,38 @@ fn idle_bytecode_is_dropped_before_the_heap_gives_up() {
 }
 
 #[test]
+fn the_table_of_names_shrinks_before_the_heap_gives_up() {
+    let source = "var all = []; for (let i = 0; i < 1e5; i++) all.push(Symbol.for('s' + i));
+                  all = null; new ArrayBuffer(21 << 20).byteLength";
+    assert_eq!(
+        builder(24).build().unwrap().evaluate::<usize>("names.js", source).unwrap(),
+        21 * MB
+    );
+}
+
+#[test]
+fn a_string_needs_no_more_room_while_it_is_built() {
+    let builders = [
+        ("new Array(1200).fill(part).join('')", "9"),
+        ("[...new Array(600).fill(part), 'Ω'].join('')", "9Ω"),
+        ("JSON.stringify(new Array(1200).fill(part))", "9\"]"),
+        ("'a'.repeat(1200).replace(/a/g, part) + ''", "9"),
+        ("'a'.repeat(1200).replaceAll('a', () => part)", "9"),
+        ("part.repeat(1200)", "9"),
+        ("''.padEnd(12e6, part)", "9"),
+    ];
+    for (build, end) in builders {
+        let source = format!(
+            "const part = '0123456789'.repeat(1000), text = {build};
+             [text.length >= 6e6, text.includes(part), text.slice(-{})]",
+            end.chars().count()
+        );
+        let found = builder(16).build().unwrap().evaluate("build.js", &source);
+        assert_eq!(found.ok(), Some((true, true, end.to_owned())), "{build}");
+    }
+}
+
+#[test]
 fn caches_are_dropped_before_the_heap_gives_up() {
     let mut isolate = builder(8).build().unwrap();
     let compile =

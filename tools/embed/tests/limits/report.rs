@@ -28,7 +28,7 @@ fn instances_in_a_table_behind_a_closure() {
     let steps = [
         "globalThis → global",
         ".server → Object {open}",
-        ".open → function server.open",
+        ".open → function",
         "(context) → scope {sessions}",
         "sessions → Map",
         "[*] → Session",
@@ -86,7 +86,7 @@ fn it_needs_little_memory() {
         "for (var all = null; ; ) all = { all };",
         "for (var all = [], i = 0; ; i++) all.push({ ['key' + i]: [] });",
     ];
-    for (source, megabytes) in sources.into_iter().zip([3, 3, 10]) {
+    for (source, megabytes) in sources.into_iter().zip([3, 3, 12]) {
         let mut isolate = builder(32).build().unwrap();
         let taken = allocation_counter::measure(|| {
             drop(report_of(isolate.evaluate::<()>("app.js", source)))

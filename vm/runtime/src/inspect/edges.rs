@@ -44,9 +44,12 @@ impl<'g> Node<'g> {
 
     fn properties(self, object: Raw<'g, JsObject>, visit: &mut impl FnMut(Edge<'g>, Option<Self>)) {
         let mut property = |key: Raw<'g, PropertyKey>, location| {
-            if !matches!(location, Location::Derived(_))
-                && let Some(value) = self.beside(object.read(location))
-            {
+            // Inside an allocation, an object may still be waiting for its store.
+            let is_stored = match location {
+                Location::OutOfLine(_) => object.property_array().is_some(),
+                _ => !matches!(location, Location::Derived(_)),
+            };
+            if is_stored && let Some(value) = self.beside(object.read(location)) {
                 visit(Edge::Property(self.key_label(key)), Some(value));
             }
         };

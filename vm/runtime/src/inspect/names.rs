@@ -66,6 +66,11 @@ impl<'g> Node<'g> {
         let object = self.object;
         let name = match self.shape().instance_kind() {
             Kind::Latin1String | Kind::Utf16String => return Label::Text(self),
+            Kind::JsFunction | Kind::FunctionInfo | Kind::Script | Kind::JsRegExp
+                if self.is_half_made() =>
+            {
+                return Label::Class(Class(self));
+            }
             Kind::JsFunction => {
                 return self.string_label(object.expect::<JsFunction>().shared().debug_name());
             }
@@ -93,6 +98,19 @@ impl<'g> Node<'g> {
             _ => return Label::Class(Class(self)),
         };
         Label::Fixed(name)
+    }
+
+    /// Whether it still lacks the field that names it. The heap can be shown inside any allocation.
+    fn is_half_made(self) -> bool {
+        let offset = match self.shape().instance_kind() {
+            Kind::JsFunction => JsFunction::SHARED_OFFSET,
+            Kind::FunctionInfo => FunctionInfo::NAME_OFFSET,
+            Kind::Script => Script::NAME_OFFSET,
+            Kind::JsRegExp => JsRegExp::PATTERN_OFFSET,
+            _ => return false,
+        };
+        // SAFETY: each of those kinds has that field.
+        unsafe { self.target(offset) }.is_none()
     }
 
     fn string_label(self, string: Raw<'g, JsString>) -> Label<'g> {

@@ -158,24 +158,17 @@ impl<'s> Cx<'s> {
         if length < array.length() {
             let old = array.length();
             let find = |index: u32| Some((raw.find(raw.beside::<Value>(index).as_key()?)?, index));
-            let doomed: Box<dyn Iterator<Item = (u32, u32)>> = if old - length < raw.used() {
-                Box::new((length..old).filter_map(find))
-            } else {
-                Box::new(
-                    raw.keys()
-                        .filter_map(|(entry, key)| Some((entry, key.as_index()?)))
-                        .filter(move |&(_, index)| index >= length),
-                )
+            let from = |first: u32| -> Box<dyn Iterator<Item = (u32, u32)>> {
+                if old - first < raw.used() {
+                    return Box::new((first..old).filter_map(find));
+                }
+                let all = raw.keys().filter_map(|(entry, key)| Some((entry, key.as_index()?)));
+                Box::new(all.filter(move |&(_, index)| index >= first))
             };
-            let doomed: Vec<_> = doomed.collect();
-            let fixed = doomed
-                .iter()
-                .filter(|&&(entry, _)| !raw.details(entry).has(Attributes::CONFIGURABLE));
-            length = fixed.map(|&(_, index)| index + 1).fold(length, u32::max);
-            doomed
-                .iter()
-                .filter(|&&(_, index)| index >= length)
-                .for_each(|&(entry, _)| raw.remove(entry));
+            let fixed = from(length)
+                .filter(|&(entry, _)| !raw.details(entry).has(Attributes::CONFIGURABLE));
+            length = fixed.map(|(_, index)| index + 1).fold(length, u32::max);
+            from(length).for_each(|(entry, _)| raw.remove(entry));
             if raw.index_bound() != u32::MAX {
                 raw.set_index_bound(raw.index_bound().min(length));
             }

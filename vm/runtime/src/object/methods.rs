@@ -116,7 +116,7 @@ impl<'s> Cx<'s> {
     ) -> Result<Local<'s>> {
         let (holder, outcome) = self.raw(object).lookup(key);
         match outcome {
-            Lookup::Found(found) if found.details.is_plain() => {
+            Lookup::Found(found) if found.is_simply_read() => {
                 Ok(self.root(holder.read(found.location)))
             }
             Lookup::Found(found) => {
