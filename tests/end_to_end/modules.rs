@@ -1,6 +1,7 @@
 //! Resolution, ES modules, and the ways in which a program starts. Expected output is Node's.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::process::Stdio;
 
 use crate::harness::{Caroni, Outcome, tests};
@@ -15,6 +16,31 @@ fn with_input(caroni: &Caroni, arguments: &[&str], input: &str) -> Outcome {
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     child.wait_with_output().unwrap().into()
+}
+
+/// Starts the REPL, types each piece and awaits its echo or its answer, and leaves with Ctrl+D.
+fn on_a_terminal(caroni: &Caroni, dialogue: &[(&str, &str)]) {
+    let terminal = nix::pty::openpty(None, None).unwrap();
+    let mut command = caroni.command(&[]);
+    command.env("TERM", "xterm").env("CARONI_REPL_HISTORY", caroni.path("history"));
+    let mut child =
+        command.stdin(terminal.slave.try_clone().unwrap()).stdout(terminal.slave).spawn().unwrap();
+    drop(command);
+    let mut screen = File::from(terminal.master);
+    let mut exchange = |typed: &str, expected: &str| {
+        screen.write_all(typed.as_bytes()).unwrap();
+        let mut shown = Vec::new();
+        while !shown.ends_with(expected.as_bytes()) {
+            let mut byte = [0];
+            screen.read_exact(&mut byte).unwrap();
+            shown.extend(byte);
+        }
+    };
+    exchange("", "> ");
+    dialogue.iter().for_each(|(typed, expected)| exchange(typed, expected));
+    exchange("", "> ");
+    exchange("\x04", "");
+    assert!(child.wait().unwrap().success());
 }
 
 const PACKAGES: &[(&str, &str)] = &[
@@ -110,6 +136,11 @@ tests! {
         with_input(caroni, &[], "console.log(await 1)").prints("1");
         let count = "let size = 0; process.stdin.on('data', (it) => size += it.length).on('end', () => console.log(size));";
         with_input(caroni, &["-e", count], &"x".repeat(200_000)).prints("200000");
+    }
+
+    fn the_repl_on_a_terminal_completes_and_remembers(caroni) {
+        on_a_terminal(caroni, &[("Math.ab\t", "Math.abs"), ("(-21) * 2\r", "42")]);
+        on_a_terminal(caroni, &[("\x1b[A", "Math.abs(-21) * 2"), ("0\r", "420")]);
     }
 
     fn the_repl(caroni) {

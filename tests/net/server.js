@@ -42,6 +42,23 @@ run({
     }
   },
 
+  async 'runs nothing after a request that closes the connection'() {
+    const seen = [];
+    const site = await serve((request, response) => response.end(void seen.push(request.url)));
+    await raw(site, get('/last', 'Connection: close') + get('/more'));
+    assert.deepEqual(seen, ['/last']);
+  },
+
+  async 'publishes to its channels'() {
+    const [storage, seen] = [new AsyncLocalStorage(), []];
+    const names = ['client.request.created', 'client.request.start', 'server.request.start', 'server.response.finish', 'client.response.finish'];
+    const note = (message, name) => seen.push(name.slice('http.'.length));
+    for (const name of names) require('node:diagnostics_channel').subscribe(`http.${name}`, note);
+    const site = await serve((request, response) => storage.run('served', () => setImmediate(() => response.end(storage.getStore()))));
+    assert.deepEqual(await storage.run('asked', async () => [(await ask(site)).body, storage.getStore()]), ['served', 'asked']);
+    assert.deepEqual(seen, names);
+  },
+
   async 'refuses what is malformed or ambiguous'() {
     const site = await serve((request, response) => request.resume().on('end', () => response.end()));
     const chunked = (...body) => post('Transfer-Encoding: chunked', '', ...body, '', '');
@@ -54,7 +71,9 @@ run({
         post('Transfer-Encoding: chunked', 'Content-Length: 5', '', '0', '', ''),
         post('Transfer-Encoding: chunked, gzip', '', '0', '', ''),
         chunked(''), chunked('g'), chunked('1', 'ab0'), chunked('1;a\nb', 'x', '0'), chunked('f'.repeat(17)),
+        get('no-slash'), get('/\xc3\xa9'), 'not http', chunked('1 ', 'a', '0'), chunked('1;\0', 'a', '0'), chunked('0', 'Content-Length: 1'),
       ].map((request) => [request, 400]),
+      [get('/', ...Array(1000).fill('a:b')), 431],
       [get('/', `A: ${'x'.repeat(17_000)}`), 431],
       [chunked(`1;${'x'.repeat(17_000)}`), 413],
       [get('/', 'Expect: more', 'Connection: close'), 417],

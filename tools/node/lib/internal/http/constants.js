@@ -26,7 +26,7 @@ const STATUS_CODES = {
 };
 
 const MAX_HEADER_SIZE = 16 * 1024;
-/** Headers past this many are in `rawHeaders` alone. */
+/** A request with more is refused. Of a response, the rest are in `rawHeaders` alone. */
 const MAX_HEADERS_COUNT = 1000;
 /** A server waits this much longer than it promises, and a client gives up this much sooner. */
 const KEEP_ALIVE_MARGIN_MS = 1000;

@@ -3,7 +3,7 @@
 const { now, getContext, setContext } = binding('event_loop');
 const { serverRequestStart, serverResponseFinish } = require('internal/http/channels');
 const { Connection } = require('internal/http/connection');
-const { MAX_HEADER_SIZE, STATUS_CODES } = require('internal/http/constants');
+const { MAX_HEADERS_COUNT, MAX_HEADER_SIZE, STATUS_CODES } = require('internal/http/constants');
 const { kUniqueHeaders } = require('internal/http/head');
 const { addToBody, beginMessage, endMessage } = require('internal/http/incoming');
 const { closeMessage } = require('internal/http/outgoing');
@@ -26,6 +26,8 @@ class ServerConnection extends Connection {
   /** When the request that is arriving began to, or `IDLE`. */
   requestStart = now();
   hasHead = false;
+  /** What follows a request that closes the connection could never be answered, and so is not run. */
+  isLastRequest = false;
   requestCount = 0;
   keepAliveTimer = null;
   hasFailed = false;
@@ -59,6 +61,10 @@ class ServerConnection extends Connection {
     const { server, socket } = this;
     const state = server[kState];
     setContext(this.context);
+    if (head.rawHeaders.length > 2 * ((server.maxHeadersCount ?? MAX_HEADERS_COUNT) || Infinity)) {
+      this.onParseError(plainError('HPE_HEADER_OVERFLOW', 'Parse Error: Header overflow'));
+      return 0;
+    }
     const request = (this.incoming = beginMessage(new state.IncomingMessage(socket), this, head, server));
     request.method = head.first;
     request.url = head.second;
@@ -71,6 +77,7 @@ class ServerConnection extends Connection {
 
     const response = new state.ServerResponse(request, server);
     response.shouldKeepAlive = (head.flags & KEEP_ALIVE) !== 0;
+    this.isLastRequest = !response.shouldKeepAlive;
     response._keepAliveTimeout = server.keepAliveTimeout;
     response._maxRequestsPerSocket = server.maxRequestsPerSocket;
     if (server[kUniqueHeaders] !== null) response[kUniqueHeaders] = server[kUniqueHeaders];
@@ -114,6 +121,7 @@ class ServerConnection extends Connection {
     this.incoming = null;
     this.requestStart = IDLE;
     this.hasHead = false;
+    if (this.isLastRequest) this.parser.stop();
     if (request !== null) endMessage(request, rawTrailers);
     if (this.responses.length === 0) this.keepAliveTimer?.refresh();
   }
@@ -126,7 +134,7 @@ class ServerConnection extends Connection {
     if (!request._consuming) request._dump();
     response.detachSocket(socket);
     nextTick(closeMessage, response);
-    if (response._last) {
+    if (response._last || (this.isLastRequest && responses.length === 0)) {
       this.parser.stop();
       if (socket.destroySoon) socket.destroySoon();
       else socket.end();

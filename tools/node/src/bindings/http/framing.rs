@@ -117,17 +117,48 @@ fn content_length(value: &[u8]) -> Result<u64, Fault> {
     length.filter(|&it| it <= MAX_LENGTH).ok_or(Fault::InvalidContentLength)
 }
 
-/// The length of the line, and the size that it states. `httparse` would take an empty line for 0.
+/// The length of the line, and the size that it states. `httparse` would take an empty line for 0,
+/// and allows blanks after the size and any byte in an extension.
 pub(super) fn chunk_size(input: &[u8]) -> Result<Option<(usize, u64)>, Fault> {
+    let digits = input.iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    if input.get(digits).is_some_and(|next| digits == 0 || !b";\r".contains(next)) {
+        return Err(Fault::InvalidChunkSize);
+    }
+    let is_text = |byte: &u8| !byte.is_ascii_control() || *byte == b'\t';
     match httparse::parse_chunk_size(input) {
-        _ if input.first().is_some_and(|it| !it.is_ascii_hexdigit()) => {
-            Err(Fault::InvalidChunkSize)
-        }
         Ok(Status::Partial) => Ok(None),
-        Ok(Status::Complete((length, size @ ..=MAX_LENGTH))) => {
-            check_line_ends(&input[..length]).map(|()| Some((length, size)))
+        Ok(Status::Complete((length, size @ ..=MAX_LENGTH)))
+            if input[..length - 2].iter().all(is_text) =>
+        {
+            Ok(Some((length, size)))
         }
         _ => Err(Fault::InvalidChunkSize),
+    }
+}
+
+/// `httparse` takes any word for a method. This also knows a bad one by its start.
+pub(super) fn check_method(input: &[u8]) -> Result<(), Fault> {
+    let mut method = input.trim_ascii_start().iter().take_while(|&&byte| byte != b' ');
+    method
+        .all(|&it| it.is_ascii_uppercase() || it == b'-')
+        .then_some(())
+        .ok_or(Fault::InvalidMethod)
+}
+
+/// A target is a path, a whole URL or `*`, or for `CONNECT` a host (RFC 9112, section 3.2).
+pub(super) fn check_target(method: &str, target: &str) -> Result<(), Fault> {
+    let is_scheme = |it: &str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_url = || target.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme));
+    let has_form = target.starts_with(['/', '*']) || method == "CONNECT" || is_url();
+    (has_form && target.is_ascii()).then_some(()).ok_or(Fault::InvalidUrl)
+}
+
+/// A proxy that merges trailers into the head must not be given another framing.
+pub(super) fn check_trailers(trailers: &[Header<'_>]) -> Result<(), Fault> {
+    match Framing::of(trailers, 1)?.body {
+        Body::Unstated => Ok(()),
+        Body::Length(_) => Err(Fault::InvalidContentLength),
+        Body::Chunked | Body::UntilClose => Err(Fault::InvalidTransferEncoding),
     }
 }
 

@@ -74,6 +74,7 @@ fn parse<'s>(
 
 /// `[length, rawHeaders, bodyLength, flags, minorVersion, method, target]`
 fn request_head<'s>(cx: &mut Cx<'s>, input: &[u8]) -> Parsed<'s> {
+    framing::check_method(input)?;
     let mut headers = room_for_headers(input);
     let mut request = Request::new(&mut headers);
     let status = request.parse(input).map_err(|error| match (request.method, request.path) {
@@ -82,8 +83,9 @@ fn request_head<'s>(cx: &mut Cx<'s>, input: &[u8]) -> Parsed<'s> {
         _ => error.into(),
     })?;
     let Status::Complete(length) = status else { return Ok(None) };
-    let method = cx.intern_str(request.method.unwrap_or_default())?.upcast();
-    let target = latin1(cx, request.path.unwrap_or_default().as_bytes())?;
+    let (method, target) = request.method.zip(request.path).unwrap_or_default();
+    framing::check_target(method, target)?;
+    let (method, target) = (cx.intern_str(method)?.upcast(), latin1(cx, target.as_bytes())?);
     let minor = request.version.unwrap_or(1);
     let framing = Framing::of_request(request.headers, minor)?;
     head(cx, &input[..length], request.headers, framing, minor, [method, target])
@@ -126,6 +128,7 @@ fn trailers<'s>(cx: &mut Cx<'s>, input: &[u8]) -> Parsed<'s> {
     let status = httparse::parse_headers(input, &mut headers).map_err(Fault::from)?;
     let Status::Complete((length, headers)) = status else { return Ok(None) };
     framing::check_line_ends(&input[..length])?;
+    framing::check_trailers(headers)?;
     let headers = raw_headers(cx, headers)?;
     Ok(Some(cx.new_array(&[cx.value(length as f64), headers])?))
 }
