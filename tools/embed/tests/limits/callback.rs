@@ -107,6 +107,28 @@ fn a_string_needs_no_more_room_while_it_is_built() {
 }
 
 #[test]
+fn a_string_that_is_too_long_is_a_range_error_under_any_limit() {
+    let mut isolate = builder(8).build().unwrap();
+    let builders = [
+        "new Array(count).fill(part).join('')",
+        "[...new Array(count).fill(part), 'Ω'].join()",
+        "'a'.repeat(count).replace(/a/g, part)",
+        "'a'.repeat(count).replaceAll('a', () => part)",
+    ];
+    for build in builders {
+        let source = |count| {
+            format!(
+                "{{ const part = 'b'.repeat(1e6), count = {count}; try {{ {build} }} catch (error) {{ error.name }} }}"
+            )
+        };
+        assert_eq!(isolate.evaluate::<String>("long.js", &source(600)).unwrap(), "RangeError");
+        assert!(
+            report_of(isolate.evaluate::<String>("big.js", &source(500))).requested >= 5e8 as usize
+        );
+    }
+}
+
+#[test]
 fn caches_are_dropped_before_the_heap_gives_up() {
     let mut isolate = builder(8).build().unwrap();
     let compile =

@@ -155,9 +155,14 @@ impl<'s> Cx<'s> {
 
     /// Counts off-heap memory against the limit. Call it before allocating that memory.
     pub fn charge(&mut self, bytes: usize) -> Result<Charge> {
+        self.charge_if_possible(bytes).ok_or_else(|| self.out_of_memory(bytes))
+    }
+
+    /// Tries all that [`charge`](Self::charge) does, but does not terminate the script.
+    pub(crate) fn charge_if_possible(&mut self, bytes: usize) -> Option<Charge> {
         // SAFETY: `&mut Cx` shows that no `Raw` is in use.
         let attempt = |cx: &mut Self| unsafe { cx.isolate.heap.charge(bytes, cx.isolate) };
-        attempt(self).or_else(|_| self.insist(bytes, attempt))
+        attempt(self).or_else(|_| self.retry(bytes, attempt)).ok()
     }
 
     /// As [`charge`](Self::charge), for memory that is freed before any script runs again. Since

@@ -46,8 +46,18 @@ impl Cx<'_> {
     pub(super) fn insist<T>(
         &mut self,
         bytes: usize,
-        mut attempt: impl FnMut(&mut Self) -> Result<T, OutOfMemory>,
+        attempt: impl FnMut(&mut Self) -> Result<T, OutOfMemory>,
     ) -> Result<T> {
+        self.retry(bytes, attempt).map_err(|_| self.out_of_memory(bytes))
+    }
+
+    /// As [`insist`](Self::insist), but leaves giving up to the caller.
+    #[cold]
+    pub(super) fn retry<T>(
+        &mut self,
+        bytes: usize,
+        mut attempt: impl FnMut(&mut Self) -> Result<T, OutOfMemory>,
+    ) -> Result<T, OutOfMemory> {
         let mut is_promising = self.drop_caches_for(bytes);
         loop {
             if is_promising && let Ok(success) = attempt(self) {
@@ -55,7 +65,7 @@ impl Cx<'_> {
             }
             is_promising = self.ask_handler(|handler, cx| handler.make_room(cx, bytes));
             if !is_promising {
-                return Err(self.out_of_memory(bytes));
+                return Err(OutOfMemory);
             }
         }
     }

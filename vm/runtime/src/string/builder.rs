@@ -27,7 +27,7 @@ impl StringBuilder {
     }
 
     #[inline]
-    pub fn chars(&self) -> Chars<'_> {
+    fn chars(&self) -> Chars<'_> {
         match self.is_wide {
             true => Chars::Utf16(cast_slice(&self.bytes[..2 * self.length])),
             false => Chars::Latin1(&self.bytes[..self.length]),
@@ -52,7 +52,7 @@ impl StringBuilder {
     #[inline]
     pub fn reserve(&mut self, cx: &mut Cx<'_>, more: usize, latin1: bool) -> Result<()> {
         let capacity = (self.bytes.len() >> u8::from(self.is_wide)).min(MAX_STRING_LENGTH);
-        if more <= capacity - self.length && (latin1 || self.is_wide) {
+        if self.length.saturating_add(more) <= capacity && (latin1 || self.is_wide) {
             return Ok(());
         }
         self.grow(cx, self.length.saturating_add(more), self.is_wide || !latin1)
@@ -64,31 +64,33 @@ impl StringBuilder {
         if needed > self.bytes.len() {
             self.bytes.grow(cx, needed)?;
         }
-        if wide && !self.is_wide {
+        if wide && !self.is_wide && !self.bytes.is_abandoned() {
             let bytes = &mut *self.bytes;
             for index in (0..self.length).rev() {
                 let unit = u16::from(bytes[index]).to_ne_bytes();
                 bytes[2 * index..][..2].copy_from_slice(&unit);
             }
-            self.is_wide = true;
         }
+        self.is_wide = wide;
         Ok(())
     }
 
-    /// Takes `count` more code units, for which there is room.
+    /// Takes `count` more code units, for which there is room unless the text is abandoned.
     #[inline]
-    fn extend(&mut self, count: usize) -> Blank<'_> {
+    fn extend(&mut self, count: usize) -> Option<Blank<'_>> {
         let Range { start, end } = self.length..self.length + count;
         self.length = end;
-        match self.is_wide {
-            true => Blank::Utf16(cast_slice_mut(&mut self.bytes[2 * start..2 * end])),
-            false => Blank::Latin1(&mut self.bytes[start..end]),
-        }
+        Some(match self.is_wide {
+            true => Blank::Utf16(cast_slice_mut(self.bytes.get_mut(2 * start..2 * end)?)),
+            false => Blank::Latin1(self.bytes.get_mut(start..end)?),
+        })
     }
 
     #[inline]
     fn append(&mut self, chars: Chars<'_>) {
-        self.extend(chars.len()).copy(chars);
+        if let Some(blank) = self.extend(chars.len()) {
+            blank.copy(chars);
+        }
     }
 
     /// Appends characters from outside the heap.
@@ -128,9 +130,10 @@ impl StringBuilder {
             let length = string.len() as usize;
             self.reserve(cx, length, string.is_latin1())?;
             match (cx.raw(string).as_flat(), self.extend(length)) {
-                (Some(flat), blank) => blank.copy(flat.chars()),
-                (None, Blank::Latin1(bytes)) => cx.raw(string).write_to(bytes),
-                (None, Blank::Utf16(units)) => cx.raw(string).write_to(units),
+                (_, None) => {}
+                (Some(flat), Some(blank)) => blank.copy(flat.chars()),
+                (None, Some(Blank::Latin1(bytes))) => cx.raw(string).write_to(bytes),
+                (None, Some(Blank::Utf16(units))) => cx.raw(string).write_to(units),
             }
             Ok(())
         })
@@ -149,7 +152,9 @@ impl StringBuilder {
     }
 
     pub fn finish<'s>(self, cx: &mut Cx<'s>) -> Result<Local<'s, FlatString>> {
-        if !self.bytes.is_mapped() {
+        if self.bytes.is_abandoned() {
+            return Err(cx.out_of_memory(self.length << u8::from(self.is_wide)));
+        } else if !self.bytes.is_mapped() {
             return cx.new_string_from(self.chars());
         }
         let (latin1, is_wide) = (self.chars().fits_latin1(), self.is_wide);

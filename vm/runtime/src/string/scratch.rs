@@ -3,6 +3,9 @@
 //! A short text is in a block that doubles. A long one is in a mapping with room for the longest, and
 //! is charged as it grows. It is never copied until it goes to the heap, and gives back its pages on
 //! the way, so a string needs no more memory while it is built than when it is finished.
+//!
+//! A long text that outgrows the heap is *abandoned*, and only its length is counted on. Whether that
+//! ends in a `RangeError` or in out of memory then does not depend on the limit.
 
 use std::ops::{Deref, DerefMut};
 
@@ -21,6 +24,7 @@ const STEP: usize = 256 << 10;
 enum Memory {
     Block(Vec<u16>),
     Mapping { mapping: MmapMut, size: usize },
+    Abandoned,
 }
 
 /// Bytes that are aligned for `u16`.
@@ -43,6 +47,7 @@ impl Deref for Scratch {
         match &self.memory {
             Memory::Block(units) => bytemuck::cast_slice(units),
             Memory::Mapping { mapping, size } => &mapping[..*size],
+            Memory::Abandoned => &[],
         }
     }
 }
@@ -53,12 +58,14 @@ impl DerefMut for Scratch {
         match &mut self.memory {
             Memory::Block(units) => bytemuck::cast_slice_mut(units),
             Memory::Mapping { mapping, size } => &mut mapping[..*size],
+            Memory::Abandoned => &mut [],
         }
     }
 }
 
 impl Scratch {
     /// Grows to at least `needed` bytes, which are more than it has and no more than a string can.
+    /// If that is a long text that does not fit, it is abandoned instead.
     pub fn grow(&mut self, cx: &mut Cx<'_>, needed: usize) -> Result<()> {
         match &mut self.memory {
             Memory::Block(units) if needed <= MAX_BLOCK => {
@@ -69,22 +76,35 @@ impl Scratch {
                 units.resize(length, 0);
                 self.charge = charge;
             }
-            Memory::Block(_) => {
-                let size = needed.next_multiple_of(STEP);
-                let charge = Some(cx.charge(size)?);
-                let mut mapping = reserve().map_err(|_| cx.out_of_memory(size))?;
-                populate(&mapping, 0, size);
-                mapping[..self.len()].copy_from_slice(self);
-                *self = Self { memory: Memory::Mapping { mapping, size }, charge };
-            }
-            Memory::Mapping { mapping, size } => {
-                let more = needed.next_multiple_of(STEP) - *size;
-                self.charge.as_mut().expect("a mapping is charged").absorb(cx.charge(more)?);
-                populate(mapping, *size, more);
-                *size += more;
+            Memory::Abandoned => {}
+            Memory::Block(_) | Memory::Mapping { .. } => {
+                if self.grow_mapping(cx, needed.next_multiple_of(STEP)).is_none() {
+                    *self = Self { memory: Memory::Abandoned, charge: None };
+                }
             }
         }
         Ok(())
+    }
+
+    fn grow_mapping(&mut self, cx: &mut Cx<'_>, wanted: usize) -> Option<()> {
+        if let (Memory::Mapping { mapping, size }, Some(charge)) =
+            (&mut self.memory, &mut self.charge)
+        {
+            charge.absorb(cx.charge_if_possible(wanted - *size)?);
+            populate(mapping, *size, wanted - *size);
+            *size = wanted;
+        } else {
+            let (charge, mut mapping) = (cx.charge_if_possible(wanted)?, reserve().ok()?);
+            populate(&mapping, 0, wanted);
+            mapping[..self.len()].copy_from_slice(self);
+            *self =
+                Self { memory: Memory::Mapping { mapping, size: wanted }, charge: Some(charge) };
+        }
+        Some(())
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        matches!(self.memory, Memory::Abandoned)
     }
 
     pub fn is_mapped(&self) -> bool {
