@@ -81,8 +81,12 @@ impl<'g> Classes<'g> {
         ids
     }
 
-    pub(super) fn name(&self, id: ClassId) -> &str {
-        &self.all[id.0 as usize].name
+    /// The name of an object that was counted under `id`, even if its family has no place.
+    pub(super) fn name(&self, id: ClassId, object: Option<Node<'_>>) -> String {
+        match object.filter(|object| id == ClassId::OTHER && object.family().is_some()) {
+            Some(object) => presentable(object.family_name()),
+            None => self.all[id.0 as usize].name.clone(),
+        }
     }
 
     /// Finding the line takes a search of the source, so this is for the few that are shown.

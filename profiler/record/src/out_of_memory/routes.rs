@@ -4,6 +4,7 @@
 //! all the links of a list, whose route leads back to itself. So the tree follows the size of the
 //! program, not of its data.
 
+use caroni_runtime::inspect::Node;
 use foldhash::HashMap;
 
 use super::RetainerStep;
@@ -42,8 +43,10 @@ pub(super) struct Step {
     pub is_to_part: bool,
 }
 
-struct Route {
+struct Route<'g> {
     last: Step,
+    /// The first object that it led to.
+    example: Option<Node<'g>>,
     reference: Box<str>,
     bytes: usize,
     /// The route from which the last step is taken again.
@@ -58,13 +61,13 @@ pub(super) struct Path {
     pub repeating: usize,
 }
 
-pub(super) struct Routes {
+pub(super) struct Routes<'g> {
     /// A route comes after the one that it extends.
-    all: Vec<Route>,
+    all: Vec<Route<'g>>,
     by_step: HashMap<Step, RouteId>,
 }
 
-impl Routes {
+impl<'g> Routes<'g> {
     pub(super) fn new() -> Self {
         let last = Step {
             from: RouteId::START,
@@ -72,11 +75,11 @@ impl Routes {
             class: ClassId::ENGINE,
             is_to_part: false,
         };
-        let start = Route { last, reference: "".into(), bytes: 0, cycle_end: None };
+        let start = Route { last, example: None, reference: "".into(), bytes: 0, cycle_end: None };
         Self { all: vec![start], by_step: HashMap::default() }
     }
 
-    fn get(&self, id: RouteId) -> &Route {
+    fn get(&self, id: RouteId) -> &Route<'g> {
         &self.all[id.0 as usize]
     }
 
@@ -84,6 +87,7 @@ impl Routes {
     pub(super) fn extend(
         &mut self,
         step: Step,
+        target: Node<'g>,
         is_sampled: bool,
         reference: impl FnOnce() -> String,
     ) -> Option<RouteId> {
@@ -100,6 +104,7 @@ impl Routes {
             Some(repeated) => _ = repeated.cycle_end.get_or_insert(step.from),
             None => self.all.push(Route {
                 last: step,
+                example: Some(target),
                 reference: reference().into(),
                 bytes: 0,
                 cycle_end: None,
@@ -125,7 +130,7 @@ impl Routes {
 
     /// Follows the bulk of `class` from the roots, to its first object and on until it scatters.
     pub(super) fn heaviest(&self, class: ClassId, classes: &Classes<'_>) -> Path {
-        let own = |route: &Route| if route.last.class == class { route.bytes } else { 0 };
+        let own = |route: &Route<'_>| if route.last.class == class { route.bytes } else { 0 };
         let mut totals: Vec<_> = self.all.iter().map(own).collect();
         let mut heaviest_next = vec![None::<u32>; totals.len()];
         for (index, route) in self.all.iter().enumerate().skip(1).rev() {
@@ -162,7 +167,7 @@ impl Routes {
                 lent = Some(reference);
                 continue;
             }
-            let class = classes.name(route.last.class).into();
+            let class = classes.name(route.last.class, route.example);
             path.steps.push(RetainerStep { reference: reference.to_string(), class });
             path.repeating += usize::from(is_repeating);
         }

@@ -26,7 +26,7 @@ struct Position {
 
 pub(super) struct Survey<'g> {
     pub classes: Classes<'g>,
-    pub routes: Routes,
+    pub routes: Routes<'g>,
     seen: Vec<u64>,
     queue: VecDeque<(Node<'g>, Position)>,
     until_sample: usize,
@@ -155,9 +155,10 @@ impl<'g> Survey<'g> {
             let step = Step { from: from.route, via, class, is_to_part: family.is_none() };
             let route = match from.is_adrift {
                 true => {
-                    self.routes.extend(Step { via: Via::Elided, ..step }, is_sampled, || "…".into())
+                    self.routes
+                        .extend(Step { via: Via::Elided, ..step }, node, is_sampled, || "…".into())
                 }
-                false => self.routes.extend(step, is_sampled, reference),
+                false => self.routes.extend(step, node, is_sampled, reference),
             };
             position =
                 Position { route: route.unwrap_or(from.route), class, is_adrift: route.is_none() };

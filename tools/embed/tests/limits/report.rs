@@ -64,6 +64,15 @@ fn the_keys_of_a_dictionary_are_one_step() {
 }
 
 #[test]
+fn the_path_is_named_among_thousands_of_classes() {
+    let source = "var library = Array.from({ length: 5000 }, (_, i) => ({ ['key' + i]: i }));
+                  class Shop { orders = []; }
+                  (function main() { for (const shop = new Shop(); ; ) shop.orders.push(new Date()); })();";
+    let report = report_of(builder(8).build().unwrap().evaluate::<()>("app.js", source));
+    assert_eq!(path(&report), ["shop (in main) → Shop", ".orders → Array", "[*] → Date"]);
+}
+
+#[test]
 fn one_operation_that_is_too_large() {
     let report = report("'ab'.repeat(1e7).toUpperCase()");
     assert!(report.requested >= 20_000_000 && report.live < MB, "{report}");
@@ -86,7 +95,7 @@ fn it_needs_little_memory() {
         "for (var all = null; ; ) all = { all };",
         "for (var all = [], i = 0; ; i++) all.push({ ['key' + i]: [] });",
     ];
-    for (source, megabytes) in sources.into_iter().zip([3, 3, 12]) {
+    for (source, megabytes) in sources.into_iter().zip([3, 3, 15]) {
         let mut isolate = builder(32).build().unwrap();
         let taken = allocation_counter::measure(|| {
             drop(report_of(isolate.evaluate::<()>("app.js", source)))
