@@ -17,6 +17,10 @@ pub trait Roots {
     /// It is also called before each slice in which large weak tables are cleared ahead of that pause.
     fn before_full_collection(&self) {}
 
+    /// Called after each such clearing, before anything is freed or moved. The VM may read objects,
+    /// and write their raw fields.
+    fn after_weak_clearing(&self) {}
+
     /// Called with true before the collector works on this thread, and with false after that. No
     /// object moves or dies at any other time.
     fn set_collecting(&self, _is_collecting: bool) {}

@@ -18,6 +18,7 @@ mod memory_use;
 mod modules;
 mod net;
 mod object_model;
+mod optimizer;
 mod outside;
 mod profiles;
 mod signals;
@@ -44,8 +45,15 @@ const MODELESS: &[&[harness::Test]] = &[
     memory_use::TESTS,
     modules::TESTS,
     net::TESTS,
+    optimizer::TESTS,
     syntax_tree::TESTS,
     tune::TESTS,
+];
+
+/// The further ways in which the scripts run.
+const OPTIMIZED: [(&str, &[&str]); 2] = [
+    ("optimized", &["--always-opt"]),
+    ("optimized_stress", &["--always-opt", "--deopt-stress", "--gc-stress", "--verify-heap"]),
 ];
 
 fn main() -> ExitCode {
@@ -55,6 +63,14 @@ fn main() -> ExitCode {
         let path = entry.expect("the folder is readable").path();
         if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".js")) {
             let script = path.display().to_string();
+            for (mode, flags) in OPTIMIZED {
+                let script = script.clone();
+                trials.push(Trial::test(format!("scripts::{name}::{mode}"), move || {
+                    let arguments = [flags, &["--expose-gc", &script]].concat();
+                    Caroni::new(Mode::Jit).run(&arguments).succeeds();
+                    Ok(())
+                }));
+            }
             trials.extend(in_every_mode(&format!("scripts::{name}"), move |caroni| {
                 caroni.run(&["--expose-gc", &script]).succeeds();
             }));

@@ -34,10 +34,10 @@ const prototype = () => Object.getPrototypeOf(Object.create({}));
 for (const make of [() => ({}), dictionary, prototype, () => new Proxy({}, {}), () => [1]]) {
   often(() => { const o = new A(make()); same([A.bump(o), A.bump(o)], [2, 4]); });
   const marked = new A(make());
-  throws(() => new A(marked), TypeError);
+  throws(TypeError, () => new A(marked));
   for (const stranger of [make(), new B(make()), Object.create(marked), 1]) {
-    throws(() => A.bump(stranger), TypeError);
-    throws(() => A.reset(stranger), TypeError);
+    throws(TypeError, () => A.bump(stranger));
+    throws(TypeError, () => A.reset(stranger));
   }
   same([A.bump(Object.freeze(marked)), B.bump(new B(make()))], [2, 2]);
 }

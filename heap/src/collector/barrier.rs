@@ -57,6 +57,18 @@ impl Collector {
         }
     }
 
+    /// Does the barrier's work for all that the deferred objects hold.
+    pub(crate) fn record_deferred(&mut self) {
+        while let Some(host) = self.deferred.pop() {
+            let object = self.shared.old.memory().object(host);
+            self.record_shape(object.header.shape_id());
+            if object.storage() != 0 {
+                self.record_store(host, host, object.storage());
+            }
+            self.record_range(host, object.slots());
+        }
+    }
+
     /// `shape` has become the shape of an old object.
     #[inline]
     pub(crate) fn record_shape(&mut self, shape: Offset) {

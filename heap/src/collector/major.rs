@@ -148,6 +148,7 @@ impl Collector {
                 let (start, shared) = (Instant::now(), self.shared.clone());
                 mutator.roots.vm.before_full_collection();
                 self.marker().clear_slice(&shared.helpers, || Instant::now() >= deadline);
+                mutator.roots.vm.after_weak_clearing();
                 pause.phases.weak += start.elapsed();
                 EventKind::Scavenge
             }
@@ -225,6 +226,7 @@ impl Collector {
         let start = Instant::now();
         mutator.roots.vm.before_full_collection();
         shared.marking.clear_weak_references(memory, &shared.helpers);
+        mutator.roots.vm.after_weak_clearing();
         self.annotations.relocate(memory.nursery_end..memory.end(), |object| {
             memory.marks.get(object).then_some(object)
         });

@@ -66,6 +66,8 @@ pub(crate) struct Collector {
 
     nursery: Nursery,
     remembered: RememberedSet,
+    /// Old objects that are being filled without the barrier.
+    pub(crate) deferred: Vec<crate::memory::Offset>,
     young_attachments: Vec<Attachment>,
     allocators: PerKind<Allocator>,
     /// What the marking barrier and the mutator's own marking have gathered.
@@ -124,6 +126,7 @@ impl Collector {
             full_collections: 0,
             nursery,
             remembered: RememberedSet::new(),
+            deferred: Vec::new(),
             young_attachments: Vec::new(),
             allocators: PerKind::from_fn(Allocator::new),
             local_work: LocalWork::default(),

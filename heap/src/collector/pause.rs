@@ -24,6 +24,7 @@ pub(super) struct Pause {
 impl Collector {
     pub(super) fn begin_pause(&mut self, mutator: &Mutator<'_>, cause: Cause) -> Pause {
         mutator.roots.vm.set_collecting(true);
+        self.record_deferred();
         if self.verifies_routinely(cause) {
             self.verify(mutator);
         }

@@ -45,6 +45,18 @@ impl Heap {
         }
     }
 
+    /// Lets the VM fill `objects` without the barrier, until the next safepoint. Any objects of an
+    /// earlier call are complete.
+    ///
+    /// # Safety
+    /// They are objects, and have only strong slots.
+    pub unsafe fn defer_barrier(&self, objects: impl IntoIterator<Item = Address>) {
+        let mut collector = self.collector.borrow_mut();
+        collector.record_deferred();
+        let old = objects.into_iter().filter(|&object| !self.is_young(object));
+        collector.deferred.extend(old.map(|object| self.compress(object)));
+    }
+
     /// The barrier's slow path, after a store of the shape id that passed the filter.
     ///
     /// # Safety

@@ -2,28 +2,17 @@
 //!
 //! The young allocation buffer is zeroed, and stores to a young object need no barrier.
 
-use std::mem::offset_of;
-
 use caroni_bytecode::{CacheSlot, ConstantIndex, Register, RegisterList};
-use caroni_heap::{FastPaths, Header, MAX_INLINE_SIZE, PRETENURE};
+use caroni_heap::{Header, MAX_INLINE_SIZE, PRETENURE};
 use caroni_runtime::*;
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::ir::HIGH_HALF;
 use super::{Emitter, Operand};
+use crate::assembler::{Assembler, HIGH_HALF};
+use crate::shorthands::Shorthands;
 
 impl Emitter<'_, '_> {
-    pub(super) fn is_old(&mut self, object: Value) -> Value {
-        let abi = &self.job.abi;
-        self.compare(
-            IntCC::UnsignedGreaterThanOrEqual,
-            object,
-            (abi.heap_base + abi.nursery_limit) as i64,
-        )
-    }
-
     /// Stores to `base + offset`, which is a slot of `host`.
     pub(super) fn store_with_barrier(
         &mut self,
@@ -40,10 +29,7 @@ impl Emitter<'_, '_> {
         let (record, done) = (self.cold_block(), self.block());
         let is_old = self.is_old(host);
         self.guard(is_old, done);
-        let distance = self.add(value, (self.job.abi.heap_base as i64).wrapping_neg());
-        let limit =
-            self.load_absolute(I64, self.job.abi.fast_paths + offset_of!(FastPaths, barrier_limit));
-        let is_of_interest = self.builder.ins().icmp(IntCC::UnsignedLessThan, distance, limit);
+        let is_of_interest = self.interests_barrier(value);
         self.builder.ins().brif(is_of_interest, record, &[], done, &[]);
         self.defer(record, move |emitter| {
             let slot = emitter.add(base, offset as i64);
@@ -51,18 +37,6 @@ impl Emitter<'_, '_> {
             emitter.builder.ins().jump(done, &[]);
         });
         self.builder.switch_to_block(done);
-    }
-
-    /// Takes `size` bytes of the buffer. The caller writes headers before anything can collect.
-    pub(super) fn bump(&mut self, size: Value, exit: Block) -> Value {
-        let fast_paths = self.address(self.job.abi.fast_paths);
-        let top = self.load(I64, fast_paths, offset_of!(FastPaths, top));
-        let end = self.builder.ins().iadd(top, size);
-        let limit = self.load(I64, fast_paths, offset_of!(FastPaths, limit));
-        let fits = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, end, limit);
-        self.guard(fits, exit);
-        self.store(end, fast_paths, offset_of!(FastPaths, top));
-        top
     }
 
     /// The shape must be one that the function or its realm keeps alive.
@@ -80,12 +54,13 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn push_context(&mut self, scope: ConstantIndex) {
-        let ConstantView::Scope { shape_id, slot_count } = self.job.constants[scope.0 as usize]
+        let ConstantView::Scope { shape_id, slot_count, is_repeated } =
+            self.job.constants[scope.0 as usize]
         else {
             unreachable!("the constant is a scope");
         };
         let size = Context::LAYOUT.size(slot_count);
-        if size > MAX_INLINE_SIZE {
+        if size > MAX_INLINE_SIZE || !is_repeated {
             self.always_slow();
         } else {
             self.effect_with_slow_path(|emitter, slow| {

@@ -7,6 +7,8 @@ use cranelift_codegen::ir::types::F64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::{Emitter, Operand};
+use crate::assembler::Assembler;
+use crate::shorthands::Shorthands;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operator {

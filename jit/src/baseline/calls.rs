@@ -11,6 +11,8 @@ use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::{Emitter, Operand};
+use crate::assembler::Assembler;
+use crate::shorthands::Shorthands;
 
 /// More locals than this are cleared by a loop.
 const MAX_UNROLLED_LOCALS: u32 = 48;
@@ -18,18 +20,6 @@ const MAX_UNROLLED_LOCALS: u32 = 48;
 impl Emitter<'_, '_> {
     fn frame_size(&self) -> usize {
         Frame::offset_of(Register(self.job.register_count))
-    }
-
-    /// Leaves if the native stack pointer is below `limit`, as it is whenever there is an interrupt.
-    fn check_native_stack(&mut self, limit: Value, exit: Block) {
-        let pointer = self.builder.ins().get_stack_pointer(I64);
-        let is_within = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, pointer, limit);
-        self.guard(is_within, exit);
-    }
-
-    fn become_top(&mut self) {
-        let top = self.address(self.job.abi.top_frame);
-        self.store(self.frame, top, 0);
     }
 
     /// Checks the stacks, and does what `Frame::start` does.
@@ -43,6 +33,7 @@ impl Emitter<'_, '_> {
             (job.abi.frame_limit - self.frame_size()) as i64,
             attend,
         );
+        self.warm_up(job.bytecode.len() as u32, 1, attend);
         self.builder.ins().jump(start, &[]);
         self.defer(attend, move |emitter| {
             let (failed, unwind) = (
@@ -109,13 +100,9 @@ impl Emitter<'_, '_> {
         let is_replaced = self.load_absolute(I64, self.job.replaced_flag);
         let (limit, exit) = (self.builder.ins().bor(limit, is_replaced), self.bailout());
         self.check_native_stack(limit, exit);
+        self.warm_up(self.end - target, 0, exit);
         self.set_acc(Operand::UNDEFINED);
         self.jump_to(target);
-    }
-
-    pub(super) fn has_flag(&mut self, shape: Value, flag: ShapeFlags) -> Value {
-        let flags = self.load(I8, shape, Shape::FLAGS_OFFSET);
-        self.and(flags, flag.bits().into())
     }
 
     /// The callee, if its shape has `flag`.
@@ -158,8 +145,10 @@ impl Emitter<'_, '_> {
         callee: Register,
         receiver: Option<Register>,
         arguments: RegisterList,
+        site: CacheSlot,
     ) {
         let callee = self.callee(callee, ShapeFlags::CALLABLE);
+        self.note_call(callee, site);
         let undefined = self.word(Word::UNDEFINED);
         let this = receiver.map_or(undefined, |receiver| self.load_register(receiver));
         let result = self.enter([callee, this, undefined], arguments);
@@ -181,6 +170,7 @@ impl Emitter<'_, '_> {
         );
         self.acc_register = None;
         let fixed = [self.load_register(callee), this, self.load_register(new_target)];
+        self.note_call(fixed[2], site);
         let returned = self.enter(fixed, arguments);
 
         // The callee's frame is as it left it, and the collector has kept its `this` current.

@@ -8,6 +8,8 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::arithmetic::{Input, Source, has_met_only_numbers};
 use super::{Emitter, Operand};
+use crate::assembler::Assembler;
+use crate::shorthands::Shorthands;
 
 impl Emitter<'_, '_> {
     fn compare_numbers(

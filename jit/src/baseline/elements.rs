@@ -8,14 +8,10 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::typed_arrays::inlined_type;
 use super::{Emitter, Operand};
+use crate::assembler::Assembler;
+use crate::shorthands::Shorthands;
 
 impl Emitter<'_, '_> {
-    fn check_elements_kind(&mut self, shape: Value, least: ElementsKind, exit: Block) {
-        let kind = self.load(I8, shape, Shape::ELEMENTS_KIND_OFFSET);
-        let is_suitable = self.is_between(kind, least as u8, ElementsKind::Holey as u8);
-        self.guard(is_suitable, exit);
-    }
-
     /// The store, and an address whose `TAIL_OFFSET` is the element. A negative index is out of range.
     fn locate_element(
         &mut self,

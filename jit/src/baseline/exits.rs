@@ -6,11 +6,25 @@ use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 
 use super::{Emitter, Operand};
+use crate::assembler::Assembler;
+use crate::shorthands::Shorthands;
 
 impl<'a> Emitter<'a, '_> {
     /// The accumulator as the current instruction found it, or `undefined` if nothing will read it.
     pub(super) fn incoming_acc(&self) -> Operand {
         if self.flow.acc_is_live(self.start) { self.acc } else { Operand::UNDEFINED }
+    }
+
+    /// Has `emit` fill `block` after the main line, for the current instruction.
+    pub(super) fn defer(&mut self, block: Block, emit: impl FnOnce(&mut Self) + 'a) {
+        let (start, end) = (self.start, self.end);
+        self.deferred.push(Box::new(move |emitter| {
+            emitter.move_to(start, end);
+            emitter.is_cold = emitter.builder.func.layout.is_cold(block);
+            emitter.acc_register = None;
+            emitter.builder.switch_to_block(block);
+            emit(emitter);
+        }));
     }
 
     pub(super) fn start_offset(&mut self) -> Value {

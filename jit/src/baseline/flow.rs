@@ -8,6 +8,8 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{BlockArg, InstBuilder, JumpTableData, Value};
 
 use super::{Emitter, Operand};
+use crate::accumulator::{AccumulatorUse, accumulator_use};
+use crate::shorthands::Shorthands;
 
 pub(super) struct Flow {
     targets: BTreeSet<u32>,
@@ -15,57 +17,6 @@ pub(super) struct Flow {
     pub(super) points: Vec<u32>,
     /// For each offset at which an instruction starts, whether it or a later one reads the accumulator.
     acc_is_live: Vec<bool>,
-}
-
-#[derive(PartialEq)]
-enum AccumulatorUse {
-    Reads,
-    Replaces,
-    Ignores,
-}
-
-fn accumulator_use(instruction: Instruction) -> AccumulatorUse {
-    use Instruction::*;
-    match instruction {
-        LoadUndefined {}
-        | LoadNull {}
-        | LoadTrue {}
-        | LoadFalse {}
-        | LoadHole {}
-        | LoadSmi { .. }
-        | LoadConstant { .. }
-        | Load { .. }
-        | LoadContextSlot { .. }
-        | LoadCellSlot { .. }
-        | LoadGlobal { .. }
-        | LoadGlobalForTypeof { .. }
-        | GetNamed { .. }
-        | CallMethod { .. }
-        | Call { .. }
-        | Construct { .. }
-        | CallIntrinsic { .. }
-        | CreateClosure { .. }
-        | CreateObject { .. }
-        | CreateArray { .. }
-        | CreateArrayFromConstant { .. }
-        | CreateRegExp { .. }
-        | CreateArguments { .. }
-        | CreateRest { .. }
-        | GetTemplateObject { .. }
-        | IteratorStep { .. }
-        | ForInNext { .. }
-        | Loop { .. }
-        | ThrowError { .. } => AccumulatorUse::Replaces,
-        Move { .. }
-        | PushContext { .. }
-        | PopContext {}
-        | CloneContext {}
-        | Jump { .. }
-        | CoerceThis {}
-        | RequireNewTarget {}
-        | Debugger {} => AccumulatorUse::Ignores,
-        _ => AccumulatorUse::Reads,
-    }
 }
 
 impl Flow {

@@ -8,6 +8,8 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::arithmetic::{Operator, Source};
 use super::{Emitter, Operand};
+use crate::assembler::Assembler;
+use crate::shorthands::Shorthands;
 
 impl Emitter<'_, '_> {
     pub(super) fn instruction(&mut self, instruction: Instruction) {
@@ -40,13 +42,14 @@ impl Emitter<'_, '_> {
                 let previous = self.context(1);
                 self.set(Register::CONTEXT, Operand::Tagged(previous));
             }
-            CloneContext {} => self.slow_writing(&[Register::CONTEXT]),
+            CloneContext { .. } => self.slow_writing(&[Register::CONTEXT]),
             LoadContextSlot { depth, index } => {
                 let context = self.context(depth);
                 let value = self.load(I64, context, Context::TAIL_OFFSET + index as usize * 8);
                 self.set_acc(Operand::Tagged(value));
             }
-            StoreContextSlot { depth, index } => {
+            StoreContextSlot { hint, .. } if !hint.has(Hint::PLAIN) => self.always_slow(),
+            StoreContextSlot { depth, index, .. } => {
                 let context = self.context(depth);
                 self.store_with_barrier(
                     context,
@@ -154,10 +157,10 @@ impl Emitter<'_, '_> {
             }
             Switch { first, count } => self.switch(first, count),
 
-            CallMethod { callee, receiver, arguments, .. } => {
-                self.call(callee, Some(receiver), arguments)
+            CallMethod { callee, receiver, arguments, cache } => {
+                self.call(callee, Some(receiver), arguments, cache)
             }
-            Call { callee, arguments, .. } => self.call(callee, None, arguments),
+            Call { callee, arguments, cache } => self.call(callee, None, arguments, cache),
             Construct { callee, new_target, arguments, cache } => {
                 self.construct(callee, new_target, arguments, cache)
             }
@@ -192,7 +195,7 @@ impl Emitter<'_, '_> {
             CreateArrayFromConstant { elements, site } => {
                 self.create_constant_array(elements, site)
             }
-            GetIterator { record } => self.slow_writing(&[record, record.plus(1)]),
+            GetIterator { record, .. } => self.slow_writing(&[record, record.plus(1)]),
 
             LoadCellSlot { .. }
             | StoreCellSlot { .. }

@@ -18,29 +18,22 @@ mod elements;
 mod exits;
 mod flow;
 mod instructions;
-mod ir;
 mod operands;
+mod profile;
 mod properties;
 mod typed_arrays;
 
 use std::collections::{BTreeMap, HashMap};
 
 use caroni_bytecode::Register;
-use caroni_runtime::Job;
-use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, SigRef, Signature, SourceLoc, Value};
-use cranelift_codegen::isa::CallConv;
+use caroni_runtime::{Abi, Job};
+use cranelift_codegen::ir::{Block, InstBuilder, SourceLoc, Value};
 use cranelift_frontend::FunctionBuilder;
 use flow::Flow;
 use operands::{Fact, Operand};
 
-/// The signature of an [`Entry`](caroni_runtime::Entry).
-pub(crate) fn entry_signature(convention: CallConv) -> Signature {
-    let mut signature = Signature::new(convention);
-    signature.params.extend([I64, I64, I32].map(AbiParam::new));
-    signature.returns.push(AbiParam::new(I64));
-    signature
-}
+use crate::assembler::{Assembler, Signatures};
+use crate::shorthands::Shorthands;
 
 /// Code to be emitted after the function's main line.
 type Deferred<'a, 'f> = Box<dyn FnOnce(&mut Emitter<'a, 'f>) + 'a>;
@@ -75,8 +68,32 @@ struct Emitter<'a, 'f> {
     bailout: Option<Block>,
     /// Where all bailouts meet, with the accumulator and the offset.
     common_bailout: Option<Block>,
-    signatures: HashMap<(usize, u8, bool), SigRef>,
+    signatures: Signatures,
     deferred: Vec<Deferred<'a, 'f>>,
+}
+
+impl<'f> Shorthands<'f> for Emitter<'_, 'f> {
+    fn builder(&mut self) -> &mut FunctionBuilder<'f> {
+        self.builder
+    }
+
+    fn is_cold(&self) -> bool {
+        self.is_cold
+    }
+}
+
+impl<'f> Assembler<'f> for Emitter<'_, 'f> {
+    fn abi(&self) -> &Abi {
+        &self.job.abi
+    }
+
+    fn frame(&self) -> Value {
+        self.frame
+    }
+
+    fn signatures(&mut self) -> &mut Signatures {
+        &mut self.signatures
+    }
 }
 
 /// Builds the function for a job, and gives the offsets of its entry points.
@@ -106,7 +123,7 @@ pub(crate) fn translate(job: &Job, builder: &mut FunctionBuilder<'_>) -> Vec<u32
         landings: HashMap::new(),
         bailout: None,
         common_bailout: None,
-        signatures: HashMap::new(),
+        signatures: Signatures::default(),
         deferred: Vec::new(),
     };
     emitter.function();

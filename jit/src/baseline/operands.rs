@@ -3,10 +3,12 @@
 use caroni_bytecode::{ConstantIndex, Register};
 use caroni_runtime::{ConstantView, Frame, Kind, Word};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I8, I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::Emitter;
+use crate::assembler::Assembler;
+use crate::shorthands::Shorthands;
 
 #[derive(Clone, Copy)]
 pub(super) enum Operand {
@@ -124,50 +126,10 @@ impl Emitter<'_, '_> {
         match operand {
             Operand::Tagged(value) | Operand::Object(value) => value,
             Operand::Constant(word) => self.word(word),
-            Operand::Integer(value) => {
-                let wide = self.widen(value);
-                self.or(wide, Word::NUMBER_TAG)
-            }
-            Operand::Boolean(value) => {
-                let wide = self.widen(value);
-                self.or(wide, Word::FALSE.bits())
-            }
-            Operand::Float { value, is_often_integer } => {
-                let bits = self.builder.ins().bitcast(I64, MemFlagsData::new(), value);
-                let double = self.add(bits, Word::DOUBLE_OFFSET as i64);
-                if !is_often_integer {
-                    return double;
-                }
-                let integer = self.low_integer_bits(value);
-                let back = self.builder.ins().fcvt_from_sint(F64, integer);
-                let back = self.builder.ins().bitcast(I64, MemFlagsData::new(), back);
-                let is_exact = self.builder.ins().icmp(IntCC::Equal, back, bits);
-                let smi = self.boxed(Operand::Integer(integer));
-                self.builder.ins().select(is_exact, smi, double)
-            }
+            Operand::Integer(value) => self.box_integer(value),
+            Operand::Boolean(value) => self.box_boolean(value),
+            Operand::Float { value, is_often_integer } => self.box_float(value, is_often_integer),
         }
-    }
-
-    /// A 32-bit integer that equals `float` if any does. Adding 1.5 × 2^52 leaves it in the low bits,
-    /// without the range checks of a conversion.
-    fn low_integer_bits(&mut self, float: Value) -> Value {
-        let magic = self.builder.ins().f64const(6_755_399_441_055_744.0);
-        let shifted = self.builder.ins().fadd(float, magic);
-        let bits = self.builder.ins().bitcast(I64, MemFlagsData::new(), shifted);
-        self.builder.ins().ireduce(I32, bits)
-    }
-
-    pub(super) fn is_smi(&mut self, value: Value) -> Value {
-        self.compare(IntCC::UnsignedGreaterThanOrEqual, value, Word::NUMBER_TAG as i64)
-    }
-
-    pub(super) fn is_number(&mut self, value: Value) -> Value {
-        self.compare(IntCC::UnsignedGreaterThanOrEqual, value, Word::DOUBLE_OFFSET as i64)
-    }
-
-    pub(super) fn is_nullish(&mut self, value: Value) -> Value {
-        let folded = self.and(value, !Word::UNDEFINED_BIT);
-        self.is_word(folded, Word::NULL)
     }
 
     /// The operand as a pointer. It must not be the hole.
@@ -194,18 +156,6 @@ impl Emitter<'_, '_> {
         value
     }
 
-    /// 1 if `check` does not leave for the block that it is given, and 0 if it does.
-    pub(super) fn passes(&mut self, check: impl FnOnce(&mut Self, Block)) -> Value {
-        let (failed, join) = (self.block(), self.join_block(I8));
-        check(self, failed);
-        let yes = self.integer(I8, 1);
-        self.jump_with(join, yes);
-        self.builder.switch_to_block(failed);
-        let no = self.integer(I8, 0);
-        self.jump_with(join, no);
-        self.enter_join(join)
-    }
-
     /// The operand as a 32-bit integer, if it is a Smi.
     pub(super) fn smi(&mut self, operand: Operand, exit: Block) -> Value {
         if let Operand::Integer(value) = operand {
@@ -223,8 +173,7 @@ impl Emitter<'_, '_> {
     fn unbox_double(&mut self, value: Value, exit: Block) -> Value {
         let is_number = self.is_number(value);
         self.guard(is_number, exit);
-        let bits = self.add(value, -(Word::DOUBLE_OFFSET as i64));
-        self.builder.ins().bitcast(F64, MemFlagsData::new(), bits)
+        self.double_in(value)
     }
 
     /// The operand as a double, if it is a number.

@@ -10,8 +10,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::ir::HIGH_HALF;
 use super::{Emitter, Operand};
+use crate::assembler::{Assembler, HIGH_HALF};
+use crate::shorthands::Shorthands;
 
 /// The entries of a site that `can_inline` accepts.
 fn inlined_entries(site: &SiteView, can_inline: fn(Access) -> bool) -> Vec<EntryView> {

@@ -4,9 +4,11 @@ use caroni_bytecode::Register;
 use caroni_runtime::{ElementType, JsArrayBuffer, JsTypedArray, KeyedFeedback, Kind};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::{Emitter, Operand};
+use crate::assembler::{Assembler, stored_type};
+use crate::shorthands::Shorthands;
 
 /// The type of element at a site that has met that one and no other, if it is worth inlining.
 pub(super) fn inlined_type(seen: KeyedFeedback) -> Option<ElementType> {
@@ -15,14 +17,6 @@ pub(super) fn inlined_type(seen: KeyedFeedback) -> Option<ElementType> {
     [Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32, Float64]
         .into_iter()
         .find(|&of| sorts == KeyedFeedback::typed(of))
-}
-
-fn stored_type(element_type: ElementType) -> Type {
-    match element_type {
-        ElementType::Float32 => F32,
-        ElementType::Float64 => F64,
-        integer => [I8, I16, I32][integer.shift() as usize],
-    }
 }
 
 impl Emitter<'_, '_> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use caroni_runtime::Options;
+use caroni_runtime::optimized::{self, Timing};
 use lexopt::prelude::*;
 
 const USAGE: &str = "\
@@ -15,6 +16,8 @@ CARONI_TEST262 can name SUITE instead. Exits 1 if a result differs from expected
 
   --gc-stress        collect and move at every allocation, and verify the heap
   --always-jit       compile every function before its first call
+  --always-opt       optimize every function at its first call
+  --deopt-stress     as --always-opt, and deoptimize at one check in seven
   --eager            generate bytecode for every function at once
   --backtrace        show the Rust stack of each panic
   --sample N         run only N of the tests, chosen at random
@@ -22,6 +25,7 @@ CARONI_TEST262 can name SUITE instead. Exits 1 if a result differs from expected
   --threads N        how many tests run at a time (default: one for each core)
   --timeout SECONDS  for one test in one mode (default 60, or 600 with --gc-stress)";
 
+const STRESS_INTERVAL: u32 = 7;
 const MAX_OLD_SPACE: usize = 1 << 30;
 
 #[derive(Default)]
@@ -37,6 +41,7 @@ pub struct Settings {
     pub backtrace: bool,
     gc_stress: bool,
     always_jit: bool,
+    optimizer: optimized::Settings,
     eager: bool,
 }
 
@@ -49,6 +54,11 @@ impl Settings {
             match argument {
                 Long("gc-stress") => settings.gc_stress = true,
                 Long("always-jit") => settings.always_jit = true,
+                Long(flag @ ("always-opt" | "deopt-stress")) => {
+                    let stress = NonZero::new(STRESS_INTERVAL).filter(|_| flag == "deopt-stress");
+                    settings.optimizer = optimized::Settings { timing: Timing::Always, stress };
+                    settings.always_jit = true;
+                }
                 Long("eager") => settings.eager = true,
                 Long("backtrace") => settings.backtrace = true,
                 Long("worker") => settings.is_worker = true,
@@ -82,6 +92,7 @@ impl Settings {
         if self.always_jit {
             options.compiler = caroni_jit::compiler();
         }
+        options.optimizer = self.optimizer;
         options.heap.max_old_space = MAX_OLD_SPACE;
         options.heap.stress = self.gc_stress;
         options.heap.verify = self.gc_stress;

@@ -8,6 +8,7 @@ pub static LIBRARY: Library = Library {
     global: &global::GLOBAL,
     object_prototype: &object::OBJECT_PROTOTYPE,
     function_prototype: &function::FUNCTION_PROTOTYPE,
+    array_iterator_prototype: &array::ARRAY_ITERATOR_PROTOTYPE,
     array_prototype: &array::ARRAY_PROTOTYPE,
     boolean_prototype: &boolean::BOOLEAN_PROTOTYPE,
     number_prototype: &number::NUMBER_PROTOTYPE,

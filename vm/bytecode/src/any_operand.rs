@@ -42,15 +42,15 @@ impl Instruction {
         }
         by_operands! {
             Wide {} | ExtraWide {} | LoadUndefined {} | LoadNull {} | LoadTrue {} | LoadFalse {}
-            | LoadHole {} | PopContext {} | CloneContext {} | ToString {} | ToPropertyKey {}
+            | LoadHole {} | PopContext {} | ToString {} | ToPropertyKey {}
             | Not {} | Typeof {} | TestUndefined {} | TestNull {} | TestNullish {} | Return {}
             | Throw {} | Rethrow {} | CoerceThis {} | RequireNewTarget {} | Debugger {}
             | Increment { hint: _ } | Decrement { hint: _ } | Negate { hint: _ }
             | BitNot { hint: _ } | ToNumber { hint: _ } | ToNumeric { hint: _ } => [],
 
             Load { source: lhs } | Store { target: lhs } | Delete { object: lhs } | In { key: lhs }
-            | AppendElement { array: lhs } | GetIterator { record: lhs }
-            | IteratorStep { record: lhs } | ForInNext { enumerator: lhs }
+            | AppendElement { array: lhs } | GetIterator { hint: _, record: lhs }
+            | IteratorStep { hint: _, record: lhs } | ForInNext { enumerator: lhs }
             | Add { hint: _, lhs } | Subtract { hint: _, lhs } | Multiply { hint: _, lhs }
             | Divide { hint: _, lhs } | Remainder { hint: _, lhs } | Exponentiate { hint: _, lhs }
             | BitAnd { hint: _, lhs } | BitOr { hint: _, lhs } | BitXor { hint: _, lhs }
@@ -69,11 +69,11 @@ impl Instruction {
             | JumpIfNotNull { target } | JumpIfNullish { target } | JumpIfNotNullish { target }
             | JumpIfHole { target } | JumpIfNotHole { target } | JumpIfObject { target } => [target],
 
-            LoadConstant { constant } | PushContext { scope: constant }
+            LoadConstant { constant } | PushContext { scope: constant } | CloneContext { scope: constant }
             | ThrowIfHole { name: constant } | CreateClosure { function: constant }
             | GetTemplateObject { template: constant } => [constant],
 
-            LoadContextSlot { depth, index } | StoreContextSlot { depth, index }
+            LoadContextSlot { depth, index } | StoreContextSlot { hint: _, depth, index }
             | LoadCellSlot { depth, index } | StoreCellSlot { depth, index } => [depth, index],
 
             LoadGlobal { name, cache } | LoadGlobalForTypeof { name, cache }

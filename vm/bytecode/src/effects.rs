@@ -32,7 +32,7 @@ impl Instruction {
         match self {
             Store { .. } | GetIterator { .. } => {}
             Move { source, .. } | Suspend { coroutine: source, .. } => reads[0] = one(source),
-            IteratorStep { record } => reads[0] = pair(record),
+            IteratorStep { record, .. } => reads[0] = pair(record),
             _ => {
                 let mut count = 0;
                 self.visit_operands(|operand| {
@@ -65,7 +65,7 @@ impl Instruction {
             Store { target } | Move { target, .. } | Suspend { mode: target, .. } => {
                 RegisterList { first: target, count: 1 }
             }
-            GetIterator { record } => RegisterList { first: record, count: 2 },
+            GetIterator { record, .. } => RegisterList { first: record, count: 2 },
             _ => NONE,
         }
     }

@@ -30,51 +30,61 @@ impl Flags {
     }
 
     /// One bit for each of `dgimsuvy`, `d` being the lowest.
+    #[inline]
     pub const fn bits(self) -> u8 {
         self.0
     }
 
     /// `d`
+    #[inline]
     pub const fn has_indices(self) -> bool {
         self.bit(0)
     }
 
     /// `g`
+    #[inline]
     pub const fn global(self) -> bool {
         self.bit(1)
     }
 
     /// `i`
+    #[inline]
     pub const fn ignore_case(self) -> bool {
         self.bit(2)
     }
 
     /// `m`
+    #[inline]
     pub const fn multiline(self) -> bool {
         self.bit(3)
     }
 
     /// `s`
+    #[inline]
     pub const fn dot_all(self) -> bool {
         self.bit(4)
     }
 
     /// `u`
+    #[inline]
     pub const fn unicode(self) -> bool {
         self.bit(5)
     }
 
     /// `v`
+    #[inline]
     pub const fn unicode_sets(self) -> bool {
         self.bit(6)
     }
 
     /// `y`
+    #[inline]
     pub const fn sticky(self) -> bool {
         self.bit(7)
     }
 
     /// `u` or `v`: pattern and input are read as code points.
+    #[inline]
     pub const fn either_unicode(self) -> bool {
         self.unicode() || self.unicode_sets()
     }

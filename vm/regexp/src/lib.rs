@@ -31,6 +31,7 @@ mod error;
 mod flags;
 mod input;
 pub mod limits;
+pub mod machine;
 mod matcher;
 mod program;
 mod syntax;

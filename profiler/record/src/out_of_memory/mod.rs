@@ -88,7 +88,7 @@ pub fn explain_out_of_memory(cx: &mut Cx<'_>, requested: usize) -> OutOfMemoryRe
 }
 
 fn describe_frame(frame: FrameView<'_>) -> String {
-    let info = frame.function.shared();
+    let info = frame.code_and_offset().map_or(frame.function.shared(), |(code, _)| code.info());
     let place = match info.script().zip(frame.code_and_offset()) {
         Some((script, (code, offset))) => describe_place(script, code.position_at(offset).offset),
         None => "built-in".into(),

@@ -9,9 +9,11 @@ pub(crate) mod join;
 mod mutating;
 pub(crate) mod search;
 pub(crate) mod sort;
+mod stand_ins;
 pub(crate) mod visiting;
 
 use array_like::Generic;
+use caroni_runtime::optimized::Inlined;
 use caroni_runtime::*;
 pub use iterator::ARRAY_ITERATOR_PROTOTYPE;
 
@@ -21,11 +23,11 @@ use crate::object::OBJECT_PROTOTYPE;
 pub(crate) static GLOBALS: &[Property] = &[Property::object("Array", &ARRAY)];
 
 pub static ARRAY: Template = Template::function(
-    Native::constructor("Array", 1, constructor::construct),
+    Native::constructor("Array", 1, constructor::construct).inlined(Inlined::ArrayConstructor),
     &FUNCTION_PROTOTYPE,
     &[
         Property::prototype(&ARRAY_PROTOTYPE),
-        Property::method("isArray", 1, constructor::is_array),
+        Property::method("isArray", 1, constructor::is_array).inlined(Inlined::IsArray),
         Property::method("from", 1, constructor::from),
         Property::method("fromAsync", 1, from_async::from_async),
         Property::method("of", 0, constructor::of),
@@ -41,13 +43,15 @@ pub static ARRAY_PROTOTYPE: Template = Template {
         Property::method("concat", 1, copying::concat),
         Property::method("copyWithin", 2, mutating::copy_within),
         Property::method("fill", 1, mutating::fill),
-        Property::method("find", 1, visiting::find::<Generic>),
-        Property::method("findIndex", 1, visiting::find_index::<Generic>),
+        Property::method("find", 1, visiting::find::<Generic>)
+            .inlined(Inlined::StandIn(&stand_ins::FIND)),
+        Property::method("findIndex", 1, visiting::find_index::<Generic>)
+            .inlined(Inlined::StandIn(&stand_ins::FIND_INDEX)),
         Property::method("findLast", 1, visiting::find_last::<Generic>),
         Property::method("findLastIndex", 1, visiting::find_last_index::<Generic>),
         Property::method("lastIndexOf", 1, search::last_index_of::<Generic>),
-        Property::method("pop", 0, mutating::pop),
-        Property::method("push", 1, mutating::push),
+        Property::method("pop", 0, mutating::pop).inlined(Inlined::Pop),
+        Property::method("push", 1, mutating::push).inlined(Inlined::Push),
         Property::method("reverse", 0, mutating::reverse),
         Property::method("shift", 0, mutating::shift),
         Property::method("unshift", 1, mutating::unshift),
@@ -60,14 +64,19 @@ pub static ARRAY_PROTOTYPE: Template = Template {
         Property::method("keys", 0, iterator::keys::<Generic>),
         Property::method("entries", 0, iterator::entries::<Generic>),
         Property::object("values", &ARRAY_VALUES),
-        Property::method("forEach", 1, visiting::for_each::<Generic>),
-        Property::method("filter", 1, copying::filter),
+        Property::method("forEach", 1, visiting::for_each::<Generic>)
+            .inlined(Inlined::StandIn(&stand_ins::FOR_EACH)),
+        Property::method("filter", 1, copying::filter)
+            .inlined(Inlined::StandIn(&stand_ins::FILTER)),
         Property::method("flat", 0, copying::flat),
         Property::method("flatMap", 1, copying::flat_map),
-        Property::method("map", 1, copying::map),
-        Property::method("every", 1, visiting::every::<Generic>),
-        Property::method("some", 1, visiting::some::<Generic>),
-        Property::method("reduce", 1, visiting::reduce::<Generic>),
+        Property::method("map", 1, copying::map).inlined(Inlined::StandIn(&stand_ins::MAP)),
+        Property::method("every", 1, visiting::every::<Generic>)
+            .inlined(Inlined::StandIn(&stand_ins::EVERY)),
+        Property::method("some", 1, visiting::some::<Generic>)
+            .inlined(Inlined::StandIn(&stand_ins::SOME)),
+        Property::method("reduce", 1, visiting::reduce::<Generic>)
+            .inlined(Inlined::StandIn(&stand_ins::REDUCE)),
         Property::method("reduceRight", 1, visiting::reduce_right::<Generic>),
         Property::method("toReversed", 0, copying::to_reversed),
         Property::method("toSorted", 1, sort::to_sorted),

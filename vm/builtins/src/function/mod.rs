@@ -4,6 +4,7 @@ mod bound;
 mod dynamic;
 
 use caroni_bytecode::FunctionKind;
+use caroni_runtime::optimized::Inlined;
 use caroni_runtime::*;
 pub use dynamic::create_dynamic_function;
 
@@ -34,11 +35,17 @@ pub static FUNCTION_PROTOTYPE: Template = Template::function(
     ],
 );
 
-pub static FUNCTION_APPLY: Template =
-    Template::function(Native::new("apply", 2, apply), &FUNCTION_PROTOTYPE, &[]);
+pub static FUNCTION_APPLY: Template = Template::function(
+    Native::new("apply", 2, apply).inlined(Inlined::Apply),
+    &FUNCTION_PROTOTYPE,
+    &[],
+);
 
-pub static FUNCTION_CALL: Template =
-    Template::function(Native::new("call", 1, call), &FUNCTION_PROTOTYPE, &[]);
+pub static FUNCTION_CALL: Template = Template::function(
+    Native::new("call", 1, call).inlined(Inlined::Call),
+    &FUNCTION_PROTOTYPE,
+    &[],
+);
 
 /// `%ThrowTypeError%`
 pub static THROW_TYPE_ERROR: Template = Template {

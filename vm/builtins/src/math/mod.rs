@@ -7,6 +7,7 @@ mod sum;
 use std::cell::RefCell;
 use std::f64::consts;
 
+use caroni_runtime::optimized::Inlined;
 use caroni_runtime::*;
 
 use crate::object::OBJECT_PROTOTYPE;
@@ -15,27 +16,41 @@ pub(crate) static GLOBALS: &[Property] = &[Property::object("Math", &MATH)];
 
 /// A method that applies a function to ToNumber of its argument.
 macro_rules! unary {
-    ($name:literal, $function:expr) => {
+    ($name:literal, $function:expr) => {{
+        extern "C" fn unboxed(number: f64) -> f64 {
+            $function(number)
+        }
+        unary!($name, $function, Inlined::Unary(unboxed))
+    }};
+    ($name:literal, $function:expr, $inlined:expr) => {
         Property::method($name, 1, |cx, args| {
             cx.to_number(args.get(0)).map($function).map(|result| cx.value(result))
         })
+        .inlined($inlined)
     };
 }
 
 /// A method that applies a function to ToNumber of its two arguments.
 macro_rules! binary {
-    ($name:literal, $function:expr) => {
+    ($name:literal, $function:expr) => {{
+        extern "C" fn unboxed(first: f64, second: f64) -> f64 {
+            $function(first, second)
+        }
+        binary!($name, $function, Inlined::Binary(unboxed))
+    }};
+    ($name:literal, $function:expr, $inlined:expr) => {
         Property::method($name, 2, |cx, args| {
             let (first, second) = (cx.to_number(args.get(0))?, cx.to_number(args.get(1))?);
             Ok(cx.value($function(first, second)))
         })
+        .inlined($inlined)
     };
 }
 
 pub static MATH: Template = Template::object(
     &OBJECT_PROTOTYPE,
     &[
-        unary!("abs", f64::abs),
+        unary!("abs", f64::abs, Inlined::Abs),
         unary!("acos", libm::acos),
         unary!("acosh", libm::acosh),
         unary!("asin", libm::asin),
@@ -43,33 +58,35 @@ pub static MATH: Template = Template::object(
         unary!("atan", libm::atan),
         unary!("atanh", libm::atanh),
         binary!("atan2", libm::atan2),
-        unary!("ceil", f64::ceil),
+        unary!("ceil", f64::ceil, Inlined::Ceil),
         unary!("cbrt", libm::cbrt),
         unary!("expm1", libm::expm1),
-        unary!("clz32", |number| to_int32(number).leading_zeros()),
+        unary!("clz32", |number| to_int32(number).leading_zeros(), Inlined::Clz32),
         unary!("cos", libm::cos),
         unary!("cosh", libm::cosh),
         unary!("exp", libm::exp),
-        unary!("floor", f64::floor),
-        unary!("fround", |number| f64::from(number as f32)),
+        unary!("floor", f64::floor, Inlined::Floor),
+        unary!("fround", |number| f64::from(number as f32), Inlined::Fround),
         Property::method("hypot", 2, hypot),
-        binary!("imul", multiply_wrapping),
+        binary!("imul", multiply_wrapping, Inlined::Imul),
         unary!("log", libm::log),
         unary!("log1p", libm::log1p),
         unary!("log2", libm::log2),
         unary!("log10", libm::log10),
-        Property::method("max", 2, |cx, args| fold(cx, args, f64::NEG_INFINITY, maximum)),
-        Property::method("min", 2, |cx, args| fold(cx, args, f64::INFINITY, minimum)),
+        Property::method("max", 2, |cx, args| fold(cx, args, f64::NEG_INFINITY, maximum))
+            .inlined(Inlined::Max),
+        Property::method("min", 2, |cx, args| fold(cx, args, f64::INFINITY, minimum))
+            .inlined(Inlined::Min),
         binary!("pow", exponentiate),
         Property::method("random", 0, random),
-        unary!("round", round),
-        unary!("sign", |number| if number == 0.0 { number } else { number.signum() }),
+        unary!("round", round, Inlined::Round),
+        unary!("sign", |number: f64| if number == 0.0 { number } else { number.signum() }),
         unary!("sin", libm::sin),
         unary!("sinh", libm::sinh),
-        unary!("sqrt", f64::sqrt),
+        unary!("sqrt", f64::sqrt, Inlined::Sqrt),
         unary!("tan", libm::tan),
         unary!("tanh", libm::tanh),
-        unary!("trunc", f64::trunc),
+        unary!("trunc", f64::trunc, Inlined::Trunc),
         Property::constant("E", consts::E),
         Property::constant("LN10", consts::LN_10),
         Property::constant("LN2", consts::LN_2),

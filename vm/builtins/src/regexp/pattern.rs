@@ -125,11 +125,13 @@ pub fn flags_string<'s>(
     cx.new_string(&flags_of(pattern).to_string())
 }
 
-/// The compiled pattern, which this scope keeps alive.
+/// The owner of a [`CompiledPattern`].
 #[inline]
-pub fn program<'s>(cx: &mut Cx<'s>, pattern: Local<'_, RegExpPattern>) -> Result<&'s Program> {
-    let owner = pattern.program(cx).map_or_else(|| compile(cx, pattern), Ok)?;
-    Ok(owner.get().expect("only `compile` sets the field"))
+pub fn compiled<'s>(
+    cx: &mut Cx<'s>,
+    pattern: Local<'_, RegExpPattern>,
+) -> Result<Local<'s, Foreign>> {
+    pattern.program(cx).map_or_else(|| compile(cx, pattern), Ok)
 }
 
 #[cold]
@@ -147,6 +149,7 @@ fn compile<'s>(cx: &mut Cx<'s>, pattern: Local<'_, RegExpPattern>) -> Result<Loc
             compiled => break compiled.map_err(|error| cx.syntax_error(error))?,
         }
     };
-    let charge = cx.charge(size_of::<Program>() + program.heap_size())?;
-    cx.new_foreign(program, charge).inspect(|&owner| pattern.set_program(owner))
+    let compiled = CompiledPattern::new(cx, program);
+    let charge = cx.charge(compiled.size())?;
+    cx.new_foreign(compiled, charge).inspect(|&owner| pattern.set_program(owner))
 }

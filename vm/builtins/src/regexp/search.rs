@@ -38,6 +38,7 @@ pub struct Search<'s> {
     pub program: &'s Program,
     pub subject: Local<'s, FlatString>,
     pattern: Local<'s, RegExpPattern>,
+    compiled: (&'s CompiledPattern, Local<'s, Foreign>),
     home: Local<'s, RegExpHome>,
     /// Made on first use if none was idle. It is boxed so that a search is cheap to move.
     busy: Option<Box<ChargedMatcher>>,
@@ -51,9 +52,11 @@ impl<'s> Search<'s> {
         pattern: Local<'s, RegExpPattern>,
         subject: Local<'s, FlatString>,
     ) -> Result<Self> {
-        let (program, home) = (super::pattern::program(cx, pattern)?, super::home(cx)?);
+        let (owner, home) = (super::pattern::compiled(cx, pattern)?, super::home(cx)?);
+        let compiled: &CompiledPattern = owner.get().expect("that is what the field holds");
+        let (program, compiled) = (&*compiled.program, (compiled, owner));
         let idle = cx.state::<Idle>();
-        Ok(Self { program, subject, pattern, home, busy: idle.0.take(), idle })
+        Ok(Self { program, subject, pattern, compiled, home, busy: idle.0.take(), idle })
     }
 
     /// The first match from `index` on or, if `sticky`, at it. It becomes the realm's last match.
@@ -84,14 +87,14 @@ impl<'s> Search<'s> {
             return Ok(None);
         }
         let busy = self.busy.get_or_insert_default();
+        let ((compiled, owner), width) = (self.compiled, input_of(cx, self.subject).width());
+        compiled.warm(cx, owner, width, 0)?;
         busy.matcher.start(self.program, index, sticky);
         loop {
             cx.poll()?;
-            let input = match self.subject.chars(cx) {
-                Chars::Latin1(bytes) => Input::Latin1(bytes),
-                Chars::Utf16(units) => Input::Utf16(units),
-            };
-            match busy.matcher.run(self.program, input) {
+            let step = busy.matcher.run(self.program, input_of(cx, self.subject));
+            compiled.warm(cx, owner, width, busy.matcher.work())?;
+            match step {
                 Step::Matched => return Ok(busy.matcher.capture(0)),
                 Step::Failed => return Ok(None),
                 Step::Paused => {}
@@ -168,6 +171,14 @@ impl Match for Search<'_> {
         let group = groups.iter().find(|group| name.chars(cx) == Chars::Utf16(&group.name));
         let mut captures = group.into_iter().flat_map(|group| &group.captures);
         captures.try_for_each(|&index| self.push_capture(cx, result, index.into()))
+    }
+}
+
+#[inline]
+fn input_of<'a>(cx: &'a Cx<'_>, subject: Local<'_, FlatString>) -> Input<'a> {
+    match subject.chars(cx) {
+        Chars::Latin1(bytes) => Input::Latin1(bytes),
+        Chars::Utf16(units) => Input::Utf16(units),
     }
 }
 

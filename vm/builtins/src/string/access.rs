@@ -1,5 +1,6 @@
 //! The methods that give a part of a string.
 
+use caroni_runtime::optimized::Inlined;
 use caroni_runtime::*;
 
 use super::{this_string, to_position, utf16};
@@ -7,8 +8,8 @@ use crate::function::FUNCTION_PROTOTYPE;
 
 pub static METHODS: &[Property] = &[
     Property::method("at", 1, at),
-    Property::method("charAt", 1, char_at),
-    Property::method("charCodeAt", 1, char_code_at),
+    Property::method("charAt", 1, char_at).inlined(Inlined::CharAt),
+    Property::method("charCodeAt", 1, char_code_at).inlined(Inlined::CharCodeAt),
     Property::method("codePointAt", 1, code_point_at),
     Property::method("slice", 2, slice),
     Property::method("substr", 2, substr),

@@ -13,6 +13,7 @@ pub(crate) mod substitution;
 mod unicode;
 pub(crate) mod utf16;
 
+use caroni_runtime::optimized::Inlined;
 use caroni_runtime::*;
 
 use crate::function::FUNCTION_PROTOTYPE;
@@ -26,7 +27,7 @@ pub static STRING: Template = Template::function(
     &FUNCTION_PROTOTYPE,
     &[
         Property::prototype(&STRING_PROTOTYPE),
-        Property::method("fromCharCode", 1, from_char_code),
+        Property::method("fromCharCode", 1, from_char_code).inlined(Inlined::FromCharCode),
         Property::method("fromCodePoint", 1, from_code_point),
         Property::method("raw", 1, raw),
     ],

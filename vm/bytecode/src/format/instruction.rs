@@ -78,11 +78,11 @@ instructions! {
     PushContext { scope: ConstantIndex }
     /// Makes the current context's parent current.
     PopContext {}
-    /// Replaces the current context with a copy, for the next turn of a `for (let …)` loop.
-    CloneContext {}
+    /// Replaces the current context, of `scope`, with a copy, for the next turn of a `for (let …)` loop.
+    CloneContext { scope: ConstantIndex }
     /// `acc =` slot `index` of the context `depth` parents up from the current one.
     LoadContextSlot { depth: u32, index: u32 }
-    StoreContextSlot { depth: u32, index: u32 }
+    StoreContextSlot { hint: Hint, depth: u32, index: u32 }
     /// `acc =` the value of the cell in a context slot. Cells hold imports and exports.
     LoadCellSlot { depth: u32, index: u32 }
     StoreCellSlot { depth: u32, index: u32 }
@@ -226,9 +226,9 @@ instructions! {
 
     /// GetIterator(acc, sync): `record =` the iterator, and `record + 1 =` its `next` method.
     /// `acc` is undefined afterwards.
-    GetIterator { record: Register }
+    GetIterator { hint: Hint, record: Register }
     /// `acc =` IteratorStepValue(record), or the hole when the iterator is done.
-    IteratorStep { record: Register }
+    IteratorStep { hint: Hint, record: Register }
     /// `acc =` the next key from the result of [`Intrinsic::ForInPrepare`], or the hole.
     ForInNext { enumerator: Register }
 

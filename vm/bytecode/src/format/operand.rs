@@ -69,7 +69,7 @@ pub struct ConstantIndex(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CacheSlot(pub u32);
 
-/// The operand types that an arithmetic instruction has met. It is
+/// The operands that an instruction has met. It is
 /// emitted empty, always as the first operand, and the tiers add to it in place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hint(pub u8);
@@ -82,6 +82,16 @@ impl Hint {
     pub const OTHER: Self = Self(4);
     /// An arithmetic operator made a small integer of small integers.
     pub const SMI: Self = Self(8);
+    /// With `DOUBLE`: it was an operand.
+    pub const DOUBLE_OPERAND: Self = Self(16);
+    /// With `OTHER`: it was an object, a symbol or a BigInt.
+    pub const HEAP: Self = Self(32);
+    /// An iteration was over the values of a fast array, or a context slot is known to change.
+    pub const PLAIN: Self = Self(64);
+
+    pub const fn with(self, more: Self) -> Self {
+        Self(self.0 | more.0)
+    }
 
     pub const fn has(self, kind: Self) -> bool {
         self.0 & kind.0 != 0

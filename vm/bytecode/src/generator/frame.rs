@@ -119,6 +119,12 @@ impl Frame {
         ConstantIndex(self.constants.len() as u32 - 1)
     }
 
+    /// The scope of the context that was pushed last.
+    pub(super) fn last_scope(&self) -> Option<ConstantIndex> {
+        let index = self.constants.iter().rposition(|it| matches!(it, Constant::Scope(_)))?;
+        Some(ConstantIndex(index as u32))
+    }
+
     pub(super) fn shared_constant(
         &mut self,
         key: Shared,

@@ -63,12 +63,11 @@ impl<'a> Generator<'a> {
             && statement
                 .scope
                 .is_some_and(|scope| self.scopes[scope].flags.contains(ScopeFlags::HAS_CAPTURED));
-        let next_context = |g: &mut Self| {
-            if copies_context {
-                g.emit(CloneContext {});
-            }
-        };
         self.in_optional_scope(statement.scope, |g| {
+            let copied = copies_context.then(|| g.frame.last_scope()).flatten();
+            let next_context = |g: &mut Self| {
+                copied.into_iter().for_each(|scope| g.emit(CloneContext { scope }));
+            };
             g.disposing(&resources(variables), span, |g| {
                 match init {
                     Some(StatementKind::Variables(variables)) => g.variables(variables),
@@ -122,7 +121,7 @@ impl<'a> Generator<'a> {
                     g.get_literal(result, "value");
                 });
             } else {
-                g.emit(IteratorStep { record: record.iterator });
+                g.emit(IteratorStep { hint: crate::Hint::default(), record: record.iterator });
                 g.jump_if(Is::Hole, end);
             }
             // The handler only throws again, so it needs no context.
@@ -168,7 +167,7 @@ impl<'a> Generator<'a> {
             self.get_literal(record.iterator, "next");
             self.store(record.next());
         } else {
-            self.emit(GetIterator { record: record.iterator });
+            self.emit(GetIterator { hint: crate::Hint::default(), record: record.iterator });
         }
         record
     }

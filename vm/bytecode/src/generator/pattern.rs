@@ -242,7 +242,7 @@ impl<'a> Generator<'a> {
             self.jump_if(Is::Undefined, ready);
         }
         self.set(open, Value::Undefined);
-        self.emit(IteratorStep { record: record.iterator });
+        self.emit(IteratorStep { hint: crate::Hint::default(), record: record.iterator });
         self.set(open, Value::In(record.iterator));
         self.when(Is::Hole, |g| g.set(open, Value::Undefined));
         self.bind(ready);
@@ -266,7 +266,7 @@ impl<'a> Generator<'a> {
         self.jump_if(Is::Undefined, done);
         self.set(open, Value::Undefined);
         let header = self.frame.code.loop_header();
-        self.emit(IteratorStep { record: record.iterator });
+        self.emit(IteratorStep { hint: crate::Hint::default(), record: record.iterator });
         self.jump_if(Is::Hole, done);
         self.emit(AppendElement { array });
         self.frame.code.loop_back(header);

@@ -130,7 +130,11 @@ impl<'a> Generator<'a> {
         self.environment.enter(!slots.is_empty(), bindings);
         for (cell, index) in cells {
             self.intrinsic(Intrinsic::ModuleCell, &[Value::Smi(cell.cast_signed())]);
-            self.emit(Instruction::StoreContextSlot { depth: 0, index });
+            self.emit(Instruction::StoreContextSlot {
+                hint: crate::Hint::default(),
+                depth: 0,
+                index,
+            });
         }
         self.set_up_variables(&starts);
     }

@@ -63,7 +63,7 @@ impl<'a> Generator<'a> {
         let depth = self.environment.depth_of(binding.level);
         self.emit(match binding.storage {
             Storage::Register(target) => Store { target },
-            Storage::Slot(index) => StoreContextSlot { depth, index },
+            Storage::Slot(index) => StoreContextSlot { hint: crate::Hint::default(), depth, index },
             Storage::Cell(index) => StoreCellSlot { depth, index },
         });
     }

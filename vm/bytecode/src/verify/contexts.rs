@@ -129,17 +129,20 @@ impl<'a> Contexts<'a> {
                 self.instantiate(scope, state)?;
                 state.set(Register::CONTEXT, Some(Chain::Pushed(scope)));
             }
-            PopContext {} | CloneContext {} => {
+            PopContext {} | CloneContext { .. } => {
                 let Chain::Pushed(scope) = state.current()? else {
                     return Err("no context has been pushed");
                 };
-                if let PopContext {} = instruction {
-                    state.set(Register::CONTEXT, self.homes[scope.0 as usize]);
+                match instruction {
+                    CloneContext { scope: named } => {
+                        require(named == scope, "another scope is current")?
+                    }
+                    _ => state.set(Register::CONTEXT, self.homes[scope.0 as usize]),
                 }
             }
             CreateClosure { function } => self.instantiate(function, state)?,
             LoadContextSlot { depth, index }
-            | StoreContextSlot { depth, index }
+            | StoreContextSlot { depth, index, .. }
             | LoadCellSlot { depth, index }
             | StoreCellSlot { depth, index } => {
                 let scope = self.scopes(state.current()?).nth(depth as usize);

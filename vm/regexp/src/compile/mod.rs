@@ -19,6 +19,7 @@ pub fn compile(tree: Tree, flags: Flags, class_work: usize) -> Result<Program, R
     let mut assembly = generator::generate(&tree, &facts, flags, class_work)?;
     let (filters, first) = filters::install(&mut assembly);
     Ok(Program {
+        machine_code: Default::default(),
         flags,
         search: search::plan(&tree, &facts, &assembly, first),
         code: assembly.code.into(),

@@ -11,6 +11,8 @@ use std::ops::Range;
 use crate::program::instruction::SEEK;
 use crate::{Input, Program};
 use interpreter::Interpreter;
+pub use stack::Frame;
+pub use state::UNSET;
 use state::{Memory, Thread};
 
 /// Why [`Matcher::run`] returned.
@@ -54,6 +56,7 @@ impl Matcher {
             progress: 0,
             sticky: sticky || program.search.anchored,
             fresh: true,
+            work: 0,
         };
         self.memory.reset(program.register_count);
     }
@@ -77,6 +80,12 @@ impl Matcher {
     #[inline]
     pub fn capture(&self, index: usize) -> Option<Range<usize>> {
         self.memory.capture(index)
+    }
+
+    /// The work of the last [`run`](Self::run), in instructions and code units.
+    #[inline]
+    pub fn work(&self) -> usize {
+        self.thread.work
     }
 
     /// The bytes by which [`grow_stack`](Self::grow_stack) would increase [`heap_size`](Self::heap_size).

@@ -3,12 +3,14 @@
 use std::collections::TryReserveError;
 
 use super::Step;
-use crate::program::instruction::{Address, FilterId, Register};
+use crate::program::instruction::{Address, FAIL, FilterId, Register};
 
 /// The first grant, in frames.
 const INITIAL_CAPACITY: usize = 64;
 
+/// Machine code relies on the layout: a 16-bit tag, counted from 0, and then the fields as in C.
 #[derive(Clone, Copy, Debug)]
+#[repr(u16)]
 pub enum Frame {
     /// A path not yet taken.
     Choice {
@@ -17,8 +19,8 @@ pub enum Frame {
     },
     /// A choice for each position from `highest` down to `lowest` that `follow` admits.
     Retreat {
-        address: Address,
         follow: FilterId,
+        address: Address,
         lowest: u32,
         highest: u32,
     },
@@ -40,50 +42,53 @@ pub enum Frame {
 
 #[derive(Debug, Default)]
 pub struct Stack {
-    frames: Vec<Frame>,
+    /// All that has been granted.
+    pub(super) frames: Vec<Frame>,
+    pub(super) depth: usize,
 }
 
 impl Stack {
     #[inline(always)]
     pub fn push(&mut self, frame: Frame) -> Result<(), Step> {
-        if self.frames.len() == self.frames.capacity() {
-            return Err(Step::NeedsStack);
-        }
-        self.frames.push(frame);
+        *self.frames.get_mut(self.depth).ok_or(Step::NeedsStack)? = frame;
+        self.depth += 1;
         Ok(())
     }
 
     /// Pushes a frame that restores a value, unless there is no choice left to restore it for.
     #[inline(always)]
     pub fn push_undo(&mut self, frame: Frame) -> Result<(), Step> {
-        if self.frames.is_empty() { Ok(()) } else { self.push(frame) }
+        if self.depth == 0 { Ok(()) } else { self.push(frame) }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Frame> {
-        self.frames.pop()
+        self.depth = self.depth.checked_sub(1)?;
+        Some(self.frames[self.depth])
     }
 
     #[inline]
     pub fn depth(&self) -> usize {
-        self.frames.len()
+        self.depth
     }
 
     #[inline]
     pub fn truncate(&mut self, depth: usize) {
-        self.frames.truncate(depth);
+        self.depth = self.depth.min(depth);
     }
 
     /// Removes the latest `Look` frame and the choices above it. Frames that restore values stay,
     /// because captures outlive a look-around. Returns the position at which the look-around
     /// began, and the number of frames visited.
     pub fn leave_look(&mut self) -> (usize, usize) {
-        let look = self.frames.iter().enumerate().rev().find_map(|(index, frame)| match *frame {
-            Frame::Look { position, .. } => Some((index, position)),
-            _ => None,
+        let look = self.frames[..self.depth].iter().enumerate().rev().find_map(|(index, frame)| {
+            match *frame {
+                Frame::Look { position, .. } => Some((index, position)),
+                _ => None,
+            }
         });
         let (base, position) = look.expect("a look-around was entered");
-        let top = self.frames.len();
+        let top = self.depth;
         let mut kept = base;
         for index in base + 1..top {
             let frame = self.frames[index];
@@ -94,7 +99,7 @@ impl Stack {
                 kept += 1;
             }
         }
-        self.frames.truncate(kept);
+        self.depth = kept;
         (position as usize, top - base)
     }
 
@@ -108,8 +113,9 @@ impl Stack {
     }
 
     pub fn grow(&mut self) -> Result<(), TryReserveError> {
-        let spare = self.frames.capacity() - self.frames.len();
-        self.frames.try_reserve_exact(spare + self.increment())
+        self.frames.try_reserve_exact(self.increment())?;
+        self.frames.resize(self.frames.capacity(), Frame::Choice { address: FAIL, position: 0 });
+        Ok(())
     }
 
     pub fn heap_size(&self) -> usize {

@@ -24,6 +24,8 @@ pub struct Thread {
     pub sticky: bool,
     /// `position` is the caller's, and has not yet been compared with the input.
     pub fresh: bool,
+    /// The fuel that the last step has used.
+    pub work: usize,
 }
 
 /// The registers, and the stack that can undo changes to them.

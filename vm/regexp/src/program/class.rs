@@ -14,7 +14,7 @@ pub struct Class {
     /// Decides membership for Latin-1.
     pub filter: Filter,
     /// The ranges that reach beyond Latin-1.
-    wide: Box<[(u32, u32)]>,
+    pub wide: Box<[(u32, u32)]>,
     /// The bytes that are not members, for classes like `.` and `[^"]`.
     excluded: Option<FewBytes>,
     /// Whether surrogate pairs must be read as one character. Even in Unicode mode they need not
@@ -23,7 +23,7 @@ pub struct Class {
 }
 
 impl Class {
-    pub fn new(set: &CharSet, unicode: bool) -> Self {
+    pub(crate) fn new(set: &CharSet, unicode: bool) -> Self {
         let ranges = set.ranges();
         let filter = Filter::of_ranges(ranges);
         Self {

@@ -51,6 +51,10 @@ impl Filter {
         self.has(WIDE)
     }
 
+    pub fn admits_end(&self) -> bool {
+        self.has(END)
+    }
+
     /// The bytes admitted, if they are few enough for `memchr`.
     pub fn few_bytes(&self) -> Option<FewBytes> {
         if self.0[..4].iter().map(|word| word.count_ones()).sum::<u32>() > 3 {

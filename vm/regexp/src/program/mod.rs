@@ -6,16 +6,19 @@ pub mod instruction;
 mod search;
 mod string_set;
 
+use std::sync::OnceLock;
+
 pub use class::Class;
 pub use filter::Filter;
 pub use search::{Landmark, Search};
 pub use string_set::StringSet;
 
+use crate::machine::MachineCode;
 use crate::unicode::CaseFolding;
 use crate::{Error, Flags, GroupName, compile, syntax};
 use instruction::Instruction;
 
-/// A compiled pattern. It is immutable, and serves both widths of input.
+/// A compiled pattern. Its bytecode serves both widths of input.
 #[derive(Debug)]
 pub struct Program {
     pub(crate) flags: Flags,
@@ -29,6 +32,8 @@ pub struct Program {
     /// Two registers for each capture come first, then those of loops.
     pub(crate) register_count: usize,
     pub(crate) group_names: Box<[GroupName]>,
+    /// For each width.
+    pub(crate) machine_code: [OnceLock<Box<dyn MachineCode>>; 2],
 }
 
 impl Program {
@@ -44,16 +49,19 @@ impl Program {
             .map_err(|reason| Error::in_pattern(pattern, flags, reason))
     }
 
+    #[inline]
     pub fn flags(&self) -> Flags {
         self.flags
     }
 
     /// The number of captures, counting the whole match as capture 0.
+    #[inline]
     pub fn capture_count(&self) -> usize {
         self.capture_count
     }
 
     /// Each distinct name, in order of first appearance.
+    #[inline]
     pub fn group_names(&self) -> &[GroupName] {
         &self.group_names
     }

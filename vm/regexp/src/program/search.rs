@@ -8,6 +8,8 @@ use crate::input::{Input, Unit};
 
 /// More of a landmark would rarely reject more.
 const MAX_LANDMARK_LENGTH: usize = 32;
+/// The code units of UTF-16 that are tested at once.
+const BLOCK: usize = 16;
 
 /// What is known of every match.
 #[derive(Debug)]
@@ -83,6 +85,11 @@ impl Search {
         offset.map(|offset| start + offset)
     }
 
+    /// The filter for the first code unit, if [`find`](Self::find) does no more than apply it.
+    pub fn only_filter(&self) -> Option<Filter> {
+        matches!(self.strategy, Strategy::Filter).then_some(self.first)
+    }
+
     pub fn heap_size(&self) -> usize {
         let Strategy::Landmark { units, finder, .. } = &self.strategy else {
             return 0;
@@ -92,21 +99,23 @@ impl Search {
     }
 }
 
-/// `memmem` for UTF-16 and a short `needle` that is not empty.
+/// `memmem` for UTF-16 and a short `needle` that is not empty. A block of places is first tested
+/// for both ends of the needle, without branches, so that this is vectorised.
 fn find_text(text: &[u16], needle: &[u16]) -> Option<usize> {
-    let mut start = 0;
-    loop {
-        start += find_units(&text[start..], [needle[0]; 3])?;
-        if text.get(start..start + needle.len())?.iter().eq(needle) {
-            return Some(start);
-        }
-        start += 1;
-    }
+    let (first, last, tail) = (needle[0], needle[needle.len() - 1], text.get(needle.len() - 1..)?);
+    let ((heads, _), (tails, _)) = (text.as_chunks::<BLOCK>(), tail.as_chunks::<BLOCK>());
+    let is_likely = |block: usize| {
+        let Some(ends) = tails.get(block) else { return true };
+        heads[block].iter().zip(ends).fold(false, |any, (&a, &b)| any | (a == first) & (b == last))
+    };
+    (0..=tails.len()).filter(|&block| is_likely(block)).find_map(|block| {
+        let mut places = block * BLOCK..tail.len().min((block + 1) * BLOCK);
+        places.find(|&at| text[at] == first && text[at..].starts_with(needle))
+    })
 }
 
 /// `memchr3` for UTF-16. The test of a whole block has no branches, so it is vectorised.
 fn find_units(text: &[u16], [a, b, c]: [u16; 3]) -> Option<usize> {
-    const BLOCK: usize = 16;
     let wanted = |&unit: &u16| (unit == a) | (unit == b) | (unit == c);
     let (blocks, _) = text.as_chunks::<BLOCK>();
     let misses =

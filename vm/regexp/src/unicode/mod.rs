@@ -16,6 +16,9 @@ pub const DIGITS: &[(u32, u32)] = &[(0x30, 0x39)];
 pub const WORD_CHARACTERS: &[(u32, u32)] =
     &[(0x30, 0x39), (0x41, 0x5A), (0x5F, 0x5F), (0x61, 0x7A)];
 
+/// The characters that fold to ASCII letters: long s and the Kelvin sign.
+pub const FOLDED_WORD_CHARACTERS: &[(u32, u32)] = &[(0x017F, 0x017F), (0x212A, 0x212A)];
+
 /// The members of `\s`: *WhiteSpace* and *LineTerminator*.
 pub const SPACES: &[(u32, u32)] = &[
     (0x09, 0x0D),
@@ -37,10 +40,10 @@ pub fn is_line_terminator(character: u32) -> bool {
     LINE_TERMINATORS.iter().any(|&(low, high)| (low..=high).contains(&character))
 }
 
-/// With `folded`, also the two characters that fold to ASCII letters: long s and the Kelvin sign.
+/// With `folded`, also the [`FOLDED_WORD_CHARACTERS`].
 pub fn is_word_character(character: u32, folded: bool) -> bool {
     match u8::try_from(character) {
         Ok(byte) => byte.is_ascii_alphanumeric() || byte == b'_',
-        Err(_) => folded && matches!(character, 0x017F | 0x212A),
+        Err(_) => folded && FOLDED_WORD_CHARACTERS.contains(&(character, character)),
     }
 }

@@ -72,6 +72,7 @@ impl<P: Place> Handle<'_, P, JsArrayBuffer> {
     /// DetachArrayBuffer. The buffer is not shared.
     pub fn detach(self) {
         assert!(!self.is_shared(), "a shared buffer cannot be detached");
+        self.isolate.note_changing_buffer();
         self.set_is_detached(true);
         self.set_byte_length(0);
         self.set_max_byte_length(0);
@@ -132,6 +133,7 @@ impl<'s> Cx<'s> {
     pub fn resize_buffer(&mut self, buffer: Local<'_, JsArrayBuffer>, length: usize) -> Result<()> {
         let max = buffer.max_byte_length();
         assert!(length <= max && !buffer.is_shared() && !buffer.is_detached());
+        self.isolate.note_changing_buffer();
         let capacity = self.raw(buffer).capacity();
         if length > capacity {
             return self.reallocate(buffer, length, (capacity + capacity / 2).clamp(length, max));

@@ -5,7 +5,7 @@ use half::f16;
 use crate::*;
 
 /// The type of a typed array's elements. The *bits* of one are the low bits of a `u64`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum ElementType {
     Int8,

@@ -226,6 +226,12 @@ impl<'a> CacheEntry<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn set_strong(self, value: Word) {
+        // SAFETY: an entry has the slot.
+        unsafe { self.array.store(self.offset + CacheArray::STRONG_OFFSET, value) }
+    }
+
     pub(crate) fn fill(self, plan: &Plan<'_>) {
         self.set_shape_word(plan.shape.map_or(0, |shape| shape.id()), plan.handler.0);
         self.set_slots(

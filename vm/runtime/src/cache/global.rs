@@ -38,12 +38,17 @@ impl<'s> Cx<'s> {
         needed: Attributes,
     ) -> Result<()> {
         let global = self.global_object();
+        site.inspect(|site| site.note_run());
         let Some(site) = site.filter(|_| !global.is_exotic()) else { return Ok(()) };
         let own = |holder: Local<'s, JsObject>| Some((holder, self.raw(holder).find_own(name)?));
         let Some((holder, found)) = own(self.global_lexicals()).or_else(|| own(global)) else {
             return Ok(());
         };
+        // A binding that has had only one value may keep it, and is not stored to by a cache.
+        let changes =
+            |table: Raw<'_, PropertyTable>| table.find(name).is_some_and(|it| table.changes(it));
         if found.details.is_plain()
+            && (needed.is_empty() || self.raw(holder).property_table().is_some_and(changes))
             && found.details.has(needed)
             && !self.raw(holder).read(found.location).is_hole()
             && let Some(plan) = self.plan_table(global, holder, name, found, Access::Table)?

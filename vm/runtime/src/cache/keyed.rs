@@ -16,7 +16,7 @@ bitflags::bitflags! {
         const OTHER_VALUE = 1 << 3;
         /// A store to elements of a kind that holds only numbers.
         const NUMERIC_KIND = 1 << 4;
-        /// A Latin-1 character of a flat string.
+        /// A character of a string.
         const STRING = 1 << 5;
         /// A string, symbol or private name, for which the entry has a named site.
         const NAME = 1 << 6;
@@ -24,6 +24,12 @@ bitflags::bitflags! {
         const MANY_NAMES = 1 << 7;
         /// Elements of typed arrays that were present, with a bit for each type.
         const TYPED = ((1 << ElementType::ALL.len()) - 1) << Self::FIRST_TYPED_BIT;
+        /// A store that made fast elements grow or change their kind.
+        const RESHAPED = 1 << 24;
+        /// An index past the end of a typed array.
+        const PAST_END = 1 << 25;
+        /// Any other access by an index.
+        const OTHER = 1 << 26;
     }
 }
 
@@ -100,6 +106,14 @@ impl<'h> Raw<'h> {
         Some(value)
     }
 
+    /// What an access by index meets here, if it is not to fast elements.
+    fn typed_feedback(self, index: u32) -> KeyedFeedback {
+        let Some(array) = self.cast::<JsTypedArray>() else { return KeyedFeedback::OTHER };
+        let mut seen = KeyedFeedback::typed(array.element_type());
+        seen.set(KeyedFeedback::PAST_END, index as usize >= array.len());
+        seen
+    }
+
     #[inline(never)]
     fn store_unboxed(self, site: Option<Site<'_>>, index: usize, value: Raw<'_>) -> Option<()> {
         let array = self.cast::<JsTypedArray>()?;
@@ -167,7 +181,12 @@ impl<'s> Cx<'s> {
             )));
         }
         let key = self.to_property_key(key)?;
-        if key.as_index().is_some() {
+        if let Some(index) = key.as_index() {
+            let seen = match receiver.cast::<JsString>() {
+                Some(string) if index < string.len() => KeyedFeedback::STRING,
+                _ => self.raw(receiver).typed_feedback(index),
+            };
+            site.inspect(|site| site.note_keyed(seen));
             return self.get_v(receiver, key);
         }
         let site = self.named_site_for(site, key)?;
@@ -197,8 +216,17 @@ impl<'s> Cx<'s> {
             )));
         }
         let key = self.to_property_key(key)?;
-        if key.as_index().is_some() {
-            return self.store_uncached(receiver, key, value, kind);
+        if let Some(index) = key.as_index() {
+            let is_fast =
+                || receiver.cast::<JsObject>().is_some_and(|it| it.elements_kind().is_fast());
+            let (was_fast, other) = (is_fast(), self.raw(receiver).typed_feedback(index));
+            site.inspect(|site| {
+                site.note_keyed(if was_fast { KeyedFeedback::ELEMENT } else { other })
+            });
+            self.store_uncached(receiver, key, value, kind)?;
+            let seen = if is_fast() { KeyedFeedback::RESHAPED } else { KeyedFeedback::OTHER };
+            site.filter(|_| was_fast).inspect(|site| site.note_keyed(seen));
+            return Ok(());
         }
         let site = self.named_site_for(site, key)?;
         if key.is_private() {

@@ -122,6 +122,7 @@ impl<'s> Cx<'s> {
                 "Cannot write private member {key} to an object whose class did not declare it"
             ))),
             (Some((object, found)), _) => {
+                self.raw(object).note_changing_property(key, found.location);
                 self.raw(object).write(found.location, value);
                 self.cache_private(site, object, key, found, Direction::Store)
             }

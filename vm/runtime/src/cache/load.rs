@@ -80,6 +80,7 @@ impl<'s> Cx<'s> {
         receiver: Local<'_>,
         key: Key<'_>,
     ) -> Result<Local<'s>> {
+        site.inspect(|site| site.note_run());
         let (raw, raw_key) = (self.raw(receiver), self.raw(key));
         let Some(shape) = raw.try_shape() else { return self.get_v(receiver, key) };
         let entry = shape.find_entry(site, raw_key, Direction::Load);
@@ -208,6 +209,7 @@ impl<'s> Cx<'s> {
         if let Some(answer) = self.raw(value).instance_of_cached(self.raw(target), site) {
             return Ok(answer);
         }
+        site.inspect(|site| site.note_run());
         if let Some((site, function)) = site.zip(target.cast::<JsFunction>()) {
             let (raw, shape) = (self.raw(function), function.shape(self));
             let (holder, outcome) = raw.lookup(self.symbol(WellKnown::HasInstance).as_key());

@@ -6,18 +6,41 @@ use crate::*;
 
 const ENTRIES: usize = 2048;
 
+/// Where compiled code finds the cache. The pair of entries for a shape and a name is number
+/// `(shape id * MULTIPLIER >> SHIFT ^ hash) % PAIRS`.
+#[derive(Clone, Copy, Debug)]
+pub struct SharedCache {
+    /// The addresses of the first entry, and of its name.
+    pub entries: usize,
+    pub names: usize,
+}
+
+impl SharedCache {
+    pub const PAIRS: usize = ENTRIES / 2;
+    /// Shapes are 8 words apart, and a mixed id spreads those that were made together.
+    pub const MULTIPLIER: u32 = 0x9E37_79B1;
+    pub const SHIFT: u32 = 16;
+
+    pub(crate) fn of(isolate: &Isolate) -> Self {
+        let roots = &isolate.roots;
+        Self {
+            entries: roots.megamorphic_entries.word().address().get() + CacheArray::TAIL_OFFSET,
+            names: roots.megamorphic_names.word().address().get() + WeakArray::TAIL_OFFSET,
+        }
+    }
+}
+
 /// Loads take the even entries and stores the odd ones.
 #[derive(Clone, Copy)]
-pub(super) enum Direction {
+pub enum Direction {
     Load,
     Store,
 }
 
 #[inline(always)]
 fn index_for(shape: Raw<'_, Shape>, key: Raw<'_, PropertyKey>, direction: Direction) -> usize {
-    // Shapes are 8 words apart, and a mixed id spreads those that were made together.
-    let hash = shape.id().wrapping_mul(0x9E37_79B1) >> 16 ^ key.hash();
-    hash as usize % (ENTRIES / 2) * 2 + direction as usize
+    let hash = shape.id().wrapping_mul(SharedCache::MULTIPLIER) >> SharedCache::SHIFT ^ key.hash();
+    hash as usize % SharedCache::PAIRS * 2 + direction as usize
 }
 
 impl<'h> Raw<'h, Shape> {

@@ -4,6 +4,7 @@
 //! feedback vector. A site holds one entry, then an array of four, and from its fifth shape on uses
 //! the isolate's megamorphic cache, as do functions that have no feedback vector yet.
 
+mod call;
 mod entry;
 mod global;
 mod keyed;
@@ -13,8 +14,10 @@ mod megamorphic;
 mod site;
 mod store;
 
+pub use call::CallFeedback;
 pub use entry::{Access, Handler};
 pub(crate) use entry::{CacheEntry, Plan};
 pub use keyed::KeyedFeedback;
+pub use megamorphic::{Direction as CacheDirection, SharedCache};
 pub(crate) use site::Site;
 pub(crate) use store::StoreKind;

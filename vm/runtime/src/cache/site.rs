@@ -28,6 +28,14 @@ impl<'a> Site<'a> {
         self.code.set_is_stale(true);
     }
 
+    /// Tells a named site that has met nothing it can cache from one that has never run.
+    #[inline]
+    pub(super) fn note_run(self) {
+        if self.entry.high_bits() == 0 {
+            self.entry.set_shape_word(0, Access::Empty as u32 | 1 << Handler::INDEX_SHIFT);
+        }
+    }
+
     pub(crate) fn is_megamorphic(self) -> bool {
         self.entry.handler().access() == Access::Megamorphic
     }
@@ -47,10 +55,13 @@ impl<'a> Site<'a> {
     }
 }
 
-impl CacheEntry<'_> {
-    fn is_free(self) -> bool {
-        self.handler().access() == Access::Empty
-            || self.shape().is_some_and(|shape| shape.has(ShapeFlags::OBSOLETE))
+impl Site<'_> {
+    /// Objects of an obsolete shape are few, and mostly gone. If optimized code has been surprised
+    /// in this function, they may not be.
+    fn is_free(self, entry: CacheEntry<'_>) -> bool {
+        entry.handler().access() == Access::Empty
+            || entry.shape().is_some_and(|shape| shape.has(ShapeFlags::OBSOLETE))
+                && self.code.failures().is_none()
     }
 }
 
@@ -73,8 +84,8 @@ impl<'s> Cx<'s> {
 
     fn add_plan(&mut self, site: Site<'_>, shape: Local<'_, Shape>, plan: &Plan<'_>) -> Result<()> {
         let free = || match site.overflow() {
-            Some(overflow) => overflow.cache_entries().find(|entry| entry.is_free()),
-            None => Some(site.entry).filter(|entry| entry.is_free()),
+            Some(overflow) => overflow.cache_entries().find(|&entry| site.is_free(entry)),
+            None => Some(site.entry).filter(|&entry| site.is_free(entry)),
         };
         if let Some(entry) = site.find(self.raw(shape)).or_else(free) {
             if entry.handler() != plan.handler {

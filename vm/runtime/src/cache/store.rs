@@ -104,6 +104,7 @@ impl<'s> Cx<'s> {
         value: Local<'_>,
         kind: StoreKind,
     ) -> Result<()> {
+        site.inspect(|site| site.note_run());
         let Some(object) = receiver.cast::<JsObject>() else {
             return self.store_uncached(receiver, key, value, kind);
         };
@@ -138,7 +139,7 @@ impl<'s> Cx<'s> {
             }
             Lookup::Found(found) if holder == object && kind == StoreKind::Define => {
                 if found.details.with_slot(0) == Details::DEFAULT {
-                    self.plan_found(object, holder, key, found)?
+                    self.plan_assignment(site, object, key, found, value)?
                 } else {
                     None
                 }
@@ -147,9 +148,13 @@ impl<'s> Cx<'s> {
                 if kind != StoreKind::Define
                     && (holder == object || found.details.is_accessor()) =>
             {
-                let is_assignable =
-                    found.details.is_accessor() || found.details.has(Attributes::WRITABLE);
-                if is_assignable { self.plan_found(object, holder, key, found)? } else { None }
+                match found.details {
+                    it if it.is_accessor() => self.plan_found(object, holder, key, found)?,
+                    it if it.has(Attributes::WRITABLE) => {
+                        self.plan_assignment(site, object, key, found, value)?
+                    }
+                    _ => None,
+                }
             }
             _ => {
                 self.store_uncached(receiver, key, value, kind)?;
@@ -160,6 +165,26 @@ impl<'s> Cx<'s> {
         };
         plan.map(|plan| self.remember_store(site, shape, key, kind, &plan)).transpose()?;
         self.store_uncached(receiver, key, value, kind)
+    }
+
+    /// The plan for storing to an own data property. A first value that is likely to be the only
+    /// one is stored without, so that the property stays a constant.
+    fn plan_assignment(
+        &mut self,
+        site: Option<Site<'_>>,
+        object: Local<'_, JsObject>,
+        key: Key<'_>,
+        found: Found,
+        value: Local<'_>,
+    ) -> Result<Option<Plan<'s>>> {
+        let raw = self.raw(object);
+        let may_stay =
+            found.details.is_plain() && (site.is_none() || raw.shape_has(ShapeFlags::UNIQUE));
+        if may_stay && is_initialization(raw.read(found.location).word(), value.word()) {
+            return Ok(None);
+        }
+        raw.note_changing_property(key, found.location);
+        self.plan_found(object, object, key, found)
     }
 
     fn remember_store(

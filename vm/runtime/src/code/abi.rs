@@ -27,12 +27,15 @@ pub struct Abi {
     pub prototypes_lack_elements: usize,
     /// The address of the accumulator for an entry point.
     pub resumed_value: usize,
+    /// The address of the root for the strings of one character.
+    pub characters: usize,
+    pub shared_cache: SharedCache,
     /// The shape id of each kind that is no JavaScript object.
     pub kind_shapes: [u32; Kind::PlainObject as usize],
 }
 
 impl Abi {
-    pub(super) fn of(isolate: &Isolate) -> Self {
+    pub(crate) fn of(isolate: &Isolate) -> Self {
         fn address<T>(item: &T) -> usize {
             std::ptr::from_ref(item).expose_provenance()
         }
@@ -47,6 +50,8 @@ impl Abi {
             frame_limit: isolate.stack.limit,
             prototypes_lack_elements: address(&isolate.prototypes_lack_elements),
             resumed_value: address(&isolate.resumed_value),
+            characters: address(&isolate.roots.characters),
+            shared_cache: SharedCache::of(isolate),
             kind_shapes: std::array::from_fn(|kind| {
                 isolate.roots.kind_shapes[kind].local(isolate).id()
             }),
@@ -83,7 +88,7 @@ pub unsafe extern "C" fn get_named(
 ) -> Word {
     // SAFETY: the caller's contract; nothing collects before `execute`.
     unsafe {
-        let code = frame.code(isolate).unwrap_unchecked();
+        let code = frame.code(isolate);
         let (receiver, key) = (
             Raw::<Value>::from_word(isolate, receiver),
             code.constant(ConstantIndex(name)).cast_unchecked(),
@@ -109,7 +114,7 @@ pub unsafe extern "C" fn set_named(
 ) -> Word {
     // SAFETY: the caller's contract; nothing collects before `execute`.
     unsafe {
-        let code = frame.code(isolate).unwrap_unchecked();
+        let code = frame.code(isolate);
         let (site, key) = (
             code.site(CacheSlot((operands >> 32) as u32)),
             code.constant(ConstantIndex(operands as u32)).cast_unchecked(),
@@ -121,6 +126,18 @@ pub unsafe extern "C" fn set_named(
             return value;
         }
         execute(isolate, frame, value, offset)
+    }
+}
+
+/// Tells a call site of a target that it may not cover yet. It does not collect.
+///
+/// # Safety
+/// `frame` is the top frame, `cache` a call site of its code, and `target` a current value.
+pub unsafe extern "C" fn note_target(isolate: &Isolate, frame: Frame, cache: u32, target: Word) {
+    // SAFETY: the caller's contract; compiled code has feedback.
+    unsafe {
+        let site = frame.code(isolate).site(CacheSlot(cache)).unwrap_unchecked();
+        site.note_target(Raw::from_word(isolate, target));
     }
 }
 
@@ -153,7 +170,7 @@ pub unsafe extern "C" fn bail_out(
         isolate.stack.top.set(frame);
         let mut cx = Cx::open(isolate);
         let (accumulator, code) =
-            (cx.root_word::<Value>(accumulator), cx.root(frame.code(isolate).unwrap_unchecked()));
+            (cx.root_word::<Value>(accumulator), cx.root(frame.code(isolate)));
         if cx.note_slow_path(code, BAILOUT_COST).is_err() {
             return Word::EXCEPTION;
         }

@@ -2,7 +2,7 @@
 //!
 //! After each full collection, a function whose budget has not moved grows older. An old one goes
 //! back to being lazy, and compiles to the same bytecode if it is called again. It keeps its inner
-//! functions, so that a place in the source never has two `FunctionInfo`s.
+//! functions and their scopes, so that a place in the source never has two of either.
 
 use caroni_bytecode::FunctionKind;
 
@@ -15,6 +15,11 @@ const MAX_DOUBLINGS: u8 = 5;
 impl<'h> Raw<'h, Code> {
     pub(super) fn inner_functions(self) -> impl Iterator<Item = Raw<'h, FunctionInfo>> {
         (0..self.slot_count()).filter_map(move |index| self.try_at(index)?.cast())
+    }
+
+    fn lasting_constants(self) -> impl Iterator<Item = Raw<'h>> {
+        let constants = (0..self.slot_count()).filter_map(move |index| self.try_at(index));
+        constants.filter(|it| it.is::<FunctionInfo>() || it.is::<Shape>())
     }
 
     /// Whether it is still its function's code, and nothing depends on that.
@@ -45,11 +50,12 @@ impl Cx<'_> {
         if self.raw(info).preparse_data().is_none() {
             return Ok(());
         }
-        let count = self.raw(code).inner_functions().count();
-        if count > 0 && self.raw(info).inner_functions().is_none() {
-            let kept = self.allocate_array::<FixedArray>(count)?;
-            self.raw(code).inner_functions().enumerate().for_each(|(at, it)| kept.set_at(at, it));
-            info.set_inner_functions(kept);
+        let has_inner = self.raw(code).inner_functions().next().is_some();
+        if has_inner && self.raw(info).lasting_constants().is_none() {
+            let kept =
+                self.allocate_array::<FixedArray>(self.raw(code).lasting_constants().count())?;
+            self.raw(code).lasting_constants().enumerate().for_each(|(at, it)| kept.set_at(at, it));
+            info.set_lasting_constants(kept);
         }
         let root = &self.isolate.roots.flushable_code;
         let list = root.try_get(self).map(|list| self.root(list));

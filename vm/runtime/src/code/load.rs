@@ -57,7 +57,8 @@ impl<'s> Cx<'s> {
         code.set_parameter_count(source.parameter_count);
         code.set_cache_count(source.cache_count);
         let traces_caches = tracer.topics.contains(Topics::INLINE_CACHES);
-        code.set_budget(if traces_caches { 0 } else { self.isolate.tiering.first_budget() });
+        let is_eager = traces_caches || self.isolate.optimizer.is_forced();
+        code.set_budget(if is_eager { 0 } else { self.isolate.tiering.first_budget() });
         code.set_bytecode(self.new_byte_array(&source.bytecode, Space::Pinned)?);
         code.set_positions(self.new_byte_array(&source.positions, Space::Young)?);
         if !source.handlers.is_empty() {
@@ -70,10 +71,10 @@ impl<'s> Cx<'s> {
             code.set_handlers(self.new_byte_array(&table, Space::Young)?);
         }
         let script = info.script(self).expect("bytecode comes from a script");
-        let kept = info.inner_functions(self);
+        let kept = info.lasting_constants(self);
         let mut unused = 0..kept.map_or(0, Handle::slot_count);
         for (index, constant) in source.constants.iter().enumerate() {
-            if let (Constant::Function(_), Some(kept)) = (constant, kept)
+            if let (Constant::Function(_) | Constant::Scope(_), Some(kept)) = (constant, kept)
                 && let Some(next) = unused.next()
             {
                 code.set_at(index, self.raw(kept).at(next));

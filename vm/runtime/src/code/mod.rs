@@ -7,15 +7,20 @@ mod compiler;
 mod flush;
 mod load;
 mod origin;
+mod pattern;
+mod scope;
 mod scratch;
 mod script;
 mod tiering;
 
 pub use abi::Abi;
-use caroni_bytecode::{ConstantIndex, Instruction, Position, ScopeDescription};
+use caroni_bytecode::{ConstantIndex, Instruction, Position};
 pub use compile::{SourceGoal, SyntaxErrorSite};
-pub use compiler::{Compiler, ConstantView, EntryView, Job, Output, ShapeView, SiteView};
+pub use compiler::{
+    Compiler, ConstantView, Draft, EntryView, Job, Output, PatternJob, ShapeView, SiteView,
+};
 pub use origin::{Original, SourceMap};
+pub use pattern::CompiledPattern;
 pub use script::LineAndColumn;
 pub(crate) use tiering::{BAILOUT_COST, CALL_COST, Tiering};
 
@@ -54,27 +59,5 @@ impl<'h> Raw<'h, Code> {
         self.handler_table()
             .find(|handler| (handler.start..handler.end).contains(&offset))
             .map(|handler| handler.target)
-    }
-}
-
-impl Raw<'_, Shape> {
-    /// The number of slots in a context of this shape.
-    #[inline]
-    pub(crate) fn context_slot_count(self) -> u32 {
-        self.owner()
-            .and_then(|count| count.word().as_index())
-            .expect("it is the shape of a context")
-    }
-}
-
-impl<'h> Raw<'h, Context> {
-    fn scope_bytes(self) -> &'h [u8] {
-        let scope = self.as_value().try_shape().and_then(|shape| shape.descriptors());
-        scope.expect("the shape of a context has its scope").expect::<ByteArray>().bytes()
-    }
-
-    /// The names of the slots.
-    pub fn scope(self) -> ScopeDescription<'h> {
-        ScopeDescription::new(self.scope_bytes())
     }
 }

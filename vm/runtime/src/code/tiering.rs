@@ -3,7 +3,7 @@
 //! A function starts in the interpreter with no feedback vector. When it has spent its first budget
 //! it gets one, and when it has spent its second it is sent to the compiler. Compiled code inlines
 //! only what the feedback showed; if that changes and the slow paths stay busy, the function is
-//! compiled again, a bounded number of times.
+//! compiled again, a bounded number of times. The tier after that is [`optimized`].
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -17,6 +17,8 @@ use crate::*;
 pub(crate) const CALL_COST: i32 = 5;
 const FEEDBACK_BUDGET: i32 = 40;
 const COMPILE_BUDGET: i32 = 2000;
+/// A function that waits for baseline code warms up all the same, and may be optimized first.
+const HEAT_PER_BUDGET: i32 = 120_000;
 /// The patience after the first compilation. It doubles with each further one.
 const PATIENCE: u32 = 2000;
 /// What a bailout takes from the patience. Any other slow path takes 1.
@@ -37,12 +39,15 @@ struct Compiled {
 
 struct Pending {
     id: u64,
+    /// The `Code`, or the `OptimizedCode`.
     code: Cell<u64>,
     replaced: Arc<AtomicUsize>,
+    /// The budgets that the function has spent in waiting for baseline code.
+    demand: Arc<AtomicUsize>,
 }
 
 pub(crate) struct Tiering {
-    compiler: Option<Box<dyn Compiler>>,
+    pub(crate) compiler: Option<Box<dyn Compiler>>,
     always_compile: bool,
     pending: RefCell<Vec<Pending>>,
     last_id: Cell<u64>,
@@ -55,6 +60,23 @@ impl Tiering {
 
     pub(crate) fn first_budget(&self) -> i32 {
         if self.always_compile { 0 } else { FEEDBACK_BUDGET }
+    }
+
+    /// The number of compilations that have been requested.
+    pub(crate) fn last_id(&self) -> u64 {
+        self.last_id.get()
+    }
+
+    /// Keeps `code` alive until the compilation with the resulting id is done.
+    pub(crate) fn expect_output(
+        &self,
+        code: Word,
+        [replaced, demand]: [Arc<AtomicUsize>; 2],
+    ) -> u64 {
+        self.last_id.update(|id| id + 1);
+        let id = self.last_id.get();
+        self.pending.borrow_mut().push(Pending { id, code: Cell::new(code.0), replaced, demand });
+        id
     }
 
     pub(crate) fn for_each_root(&self, mut visitor: impl FnMut(&Cell<u64>)) {
@@ -73,6 +95,28 @@ impl<P: Place> Handle<'_, P, Code> {
 impl<'h> Raw<'h, Code> {
     fn compiled(self) -> Option<&'h Compiled> {
         self.machine_code()?.compiled().get()
+    }
+
+    /// Has calls go to the best code that the function has. It writes only raw fields.
+    pub(crate) fn choose_entry(self) {
+        let optimized =
+            self.version(None).and_then(|it| it.entry()).map(|it| (Tier::Optimized, it));
+        let compiled = self.compiled().map(|compiled| (Tier::Compiled, compiled.entry));
+        let (tier, entry) =
+            optimized.or(compiled).unwrap_or((Tier::Interpreted, enter_interpreter));
+        self.info().set_tier(tier);
+        self.info().set_entry(Some(entry));
+    }
+
+    /// Withdraws the request for its first baseline code, which optimized code has overtaken.
+    pub(crate) fn forgo_baseline(self) {
+        let pending = &mut *self.isolate.tiering.pending.borrow_mut();
+        let is_own = |it: &mut Pending| it.code.get() == self.word().0 && self.compilations() == 0;
+        for withdrawn in pending.extract_if(.., is_own) {
+            withdrawn.demand.store(0, Relaxed);
+            self.set_is_queued(false);
+            self.set_budget(COMPILE_BUDGET);
+        }
     }
 
     /// The offset that a frame has at `pc`, if that is in any of the function's machine code.
@@ -108,15 +152,32 @@ impl Cx<'_> {
         let size = self.raw(code).bytecode().tail_len();
         let can_compile = tiering.compiler.is_some() && size <= MAX_COMPILED_BYTECODE;
         code.set_budget(if can_compile { COMPILE_BUDGET } else { i32::MAX });
-        if code.feedback(self).is_none() {
-            code.set_feedback(
-                self.allocate_in::<CacheArray>(code.cache_count() as usize, Space::Pinned)?,
-            );
-            if !tiering.always_compile {
-                return Ok(());
-            }
+        let had_feedback = self.raw(code).feedback().is_some();
+        self.ensure_feedback(code)?;
+        if self.raw(code).is_forced_to_optimize() {
+            code.set_budget(0);
+            return Ok(());
         }
-        if can_compile && !code.is_queued() { self.request_compilation(code) } else { Ok(()) }
+        if !had_feedback && !tiering.always_compile {
+            return Ok(());
+        }
+        if code.is_queued() {
+            let pending = tiering.pending.borrow();
+            let own = pending.iter().find(|it| it.code.get() == code.word().0);
+            own.inspect(|it| _ = it.demand.fetch_add(1, Relaxed));
+            code.set_heat(code.heat().saturating_sub(HEAT_PER_BUDGET));
+            return Ok(());
+        }
+        if can_compile { self.request_compilation(code) } else { Ok(()) }
+    }
+
+    pub(crate) fn ensure_feedback(&mut self, code: Local<'_, Code>) -> Result<()> {
+        if self.raw(code).feedback().is_none() {
+            let sites = code.cache_count() as usize;
+            code.set_feedback(self.allocate_in::<CacheArray>(sites, Space::Pinned)?);
+            code.set_invocations(0);
+        }
+        Ok(())
     }
 
     /// Counts a slow path that compiled code took.
@@ -133,16 +194,19 @@ impl Cx<'_> {
     fn request_compilation(&mut self, code: Local<'_, Code>) -> Result<()> {
         let tiering = &self.isolate.tiering;
         let Some(compiler) = &tiering.compiler else { return Ok(()) };
-        tiering.last_id.update(|id| id + 1);
-        let (id, replaced) = (tiering.last_id.get(), Arc::new(AtomicUsize::new(0)));
-        let job = Job::describe(self.raw(code), id, replaced.as_ptr().expose_provenance());
-        tiering.pending.borrow_mut().push(Pending { id, code: Cell::new(code.word().0), replaced });
+        let [replaced, demand] = [0, 1].map(|start| Arc::new(AtomicUsize::new(start)));
+        let flag = replaced.as_ptr().expose_provenance();
+        let id = tiering.expect_output(code.word(), [replaced, demand.clone()]);
+        let job = Job::describe(self.raw(code), id, flag);
+        if code.compilations() == 0 {
+            self.raw(code).cool_down();
+        }
         code.set_is_queued(true);
         code.set_is_stale(false);
         if tiering.always_compile {
             return self.install_output(id, compiler.compile(job));
         }
-        compiler.submit(job, self.isolate.interrupts.clone());
+        compiler.submit(job, demand, self.isolate.interrupts.clone());
         Ok(())
     }
 
@@ -157,15 +221,22 @@ impl Cx<'_> {
     }
 
     /// A function that the compiler gave up on stays queued, and so is never sent again.
-    fn install_output(&mut self, id: u64, output: Option<Box<dyn Output>>) -> Result<()> {
+    pub(crate) fn install_output(
+        &mut self,
+        id: u64,
+        output: Option<Box<dyn Output>>,
+    ) -> Result<()> {
         let tiering = &self.isolate.tiering;
         let Some(pending) =
             tiering.pending.borrow_mut().extract_if(.., |pending| pending.id == id).next()
         else {
             return Ok(());
         };
-        // SAFETY: the cell was a root for a `Code` until just now.
-        let code: Local<'_, Code> = unsafe { self.root_word(Word(pending.code.get())) };
+        // SAFETY: the cell was a root until just now.
+        let code: Local<'_> = unsafe { self.root_word(Word(pending.code.get())) };
+        let Some(code) = code.cast::<Code>() else {
+            return self.install_optimized(code.expect(), output);
+        };
         let Some(output) = output else { return Ok(()) };
         let (points, pc_table) = (output.points().to_vec(), output.pc_table().clone());
         let charge = self.charge(output.size() + pc_table.size())?;
@@ -194,8 +265,7 @@ impl Cx<'_> {
         code.set_compilations(code.compilations() + 1);
         // Interpreted frames of the function look for an entry point at their next loop.
         code.set_budget(0);
-        code.info().set_entry(Some(entry));
-        code.info().set_tier(Tier::Compiled);
+        code.choose_entry();
         Ok(())
     }
 }

@@ -48,7 +48,7 @@ impl Cx<'_> {
         if !self.isolate.natives {
             return Ok(());
         }
-        NATIVES.iter().try_for_each(|native| {
+        NATIVES.iter().chain(optimized::NATIVES).try_for_each(|native| {
             self.scope(|cx, _| {
                 let function = cx.new_closure(native, Undefined)?;
                 cx.define(cx.global_lexicals(), native.name, function, Attributes::empty())

@@ -88,7 +88,7 @@ fn write_properties(f: &mut Formatter<'_>, object: Raw<'_, JsObject>) -> fmt::Re
         write!(f, "\n - properties: {sort}, {} of {} entries", table.live(), table.capacity())?;
         return write_list(f, table.keys().filter_map(|(_, key)| property(object, key)));
     }
-    let (stored, slots) = (shape.stored_count(), shape.in_object_capacity());
+    let (stored, slots) = (shape.stored_count(), u16::from(shape.in_object_capacity()));
     write!(f, "\n - properties: fast, {} of {slots} in-object slots", stored.min(slots))?;
     if let Some(array) = object.property_array() {
         write!(f, ", {} of {} out-of-line", stored.saturating_sub(slots), array.slot_count())?;

@@ -15,6 +15,9 @@ bitflags::bitflags! {
         /// Functions then get their feedback vectors at once, so that no call goes unseen.
         const INLINE_CACHES = 1 << 2;
         const SHAPES = 1 << 3;
+        const OPTIMIZATION = 1 << 4;
+        const DEOPTIMIZATION = 1 << 5;
+        const GRAPHS = 1 << 6;
     }
 }
 
@@ -43,7 +46,7 @@ impl Tracer {
     }
 
     pub(crate) fn shows_positions(&self) -> bool {
-        self.topics.intersects(Topics::INLINE_CACHES | Topics::SHAPES)
+        !(self.topics - Topics::BYTECODE - Topics::CODE_CACHE).is_empty()
     }
 
     /// Whether this topic is traced in this function.

@@ -12,6 +12,7 @@ pub enum Tier {
     Lazy,
     Interpreted,
     Compiled,
+    Optimized,
     Native,
 }
 

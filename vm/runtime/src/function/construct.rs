@@ -106,8 +106,11 @@ impl<'s> Cx<'s> {
             tree.extend(shape.children());
             visited += 1;
         }
-        let needed =
-            tree.iter().map(|shape| shape.stored_count()).fold(0, u8::max).min(MAX_IN_OBJECT);
+        let needed = tree
+            .iter()
+            .map(|shape| shape.stored_count())
+            .fold(0, u16::max)
+            .min(MAX_IN_OBJECT.into()) as u8;
         let Some(prototype) =
             trial.prototype(self).filter(|_| needed != trial.in_object_capacity())
         else {

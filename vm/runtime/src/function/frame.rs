@@ -11,6 +11,8 @@
 //! `new.target`. Arguments stay where the caller has them: in its registers or, for a call from Rust,
 //! between its frame and the callee's. So all from one frame's `code` to the next header are values.
 //!
+//! A frame of optimized code has other contents after `new.target`, which its safepoint describes.
+//!
 //! Frames are linked only by their `caller`. A CPU sampler's signal walks them from the [`Top`], at any
 //! machine instruction. So in every tier a function makes its frame the top once it has written `code`,
 //! and again after each call, before it pushes another frame.
@@ -41,10 +43,20 @@ pub struct FrameHeader {
     pub caller: Frame,
     pub arguments: *const Word,
     pub argument_count: u32,
-    /// The offset of the end of the running instruction, whenever that calls out.
+    /// The offset of the end of the running instruction, whenever that calls out. In optimized code
+    /// it is the index of the safepoint.
     pub offset: u32,
-    /// The `Code`, or the hole.
+    /// The `Code`, the `OptimizedCode`, or the hole.
     pub code: Word,
+}
+
+/// What runs in a frame.
+#[derive(Clone, Copy)]
+pub(crate) enum Occupant<'h> {
+    /// Also a function that has not started.
+    Native,
+    Bytecode(Raw<'h, Code>),
+    Optimized(optimized::OptimizedFrame<'h>),
 }
 
 /// A pointer to a frame. Its unsafe methods require the frame to be on the stack.
@@ -92,11 +104,28 @@ impl Frame {
     }
 
     /// # Safety
-    /// The frame is on the stack for all of `'h`. Code never moves.
+    /// The frame is on the stack for all of `'h`, and runs in the interpreter or in baseline code.
     #[inline(always)]
-    pub(crate) unsafe fn code<'h>(self, isolate: &'h Isolate) -> Option<Raw<'h, Code>> {
-        // SAFETY: the caller's contract.
-        unsafe { ((*self.0).code != Word::HOLE).then(|| Raw::from_word(isolate, (*self.0).code)) }
+    pub(crate) unsafe fn code<'h>(self, isolate: &'h Isolate) -> Raw<'h, Code> {
+        // SAFETY: the caller's contract. Code never moves.
+        unsafe { Raw::from_word(isolate, (*self.0).code) }
+    }
+
+    /// # Safety
+    /// The frame is complete, and on the stack for all of `'h`.
+    #[inline(always)]
+    pub(crate) unsafe fn occupant<'h>(self, isolate: &'h Isolate) -> Occupant<'h> {
+        // SAFETY: the caller's contract. Neither kind of code moves.
+        unsafe {
+            let code = Raw::<Value>::from_word(isolate, (*self.0).code);
+            match code.kind() {
+                None => Occupant::Native,
+                Some(Kind::Code) => Occupant::Bytecode(code.cast_unchecked()),
+                _ => {
+                    Occupant::Optimized(optimized::OptimizedFrame::new(self, code.cast_unchecked()))
+                }
+            }
+        }
     }
 
     /// Where the next frame, or its arguments, can go.
@@ -106,9 +135,11 @@ impl Frame {
     #[inline(always)]
     pub(crate) unsafe fn end(self, isolate: &Isolate) -> *mut Word {
         // SAFETY: the caller's contract.
-        self.register(Register(
-            unsafe { self.code(isolate) }.map_or(NATIVE_REGISTERS, Handle::register_count),
-        ))
+        self.register(Register(match unsafe { self.occupant(isolate) } {
+            Occupant::Native => NATIVE_REGISTERS,
+            Occupant::Bytecode(code) => code.register_count(),
+            Occupant::Optimized(frame) => frame.safepoint().end,
+        }))
     }
 
     /// Writes what a caller owes its callee, which is a complete native frame.
@@ -239,13 +270,21 @@ impl Isolate {
         unsafe {
             let mut end = self.stack.top.get().end(self);
             for frame in self.stack.frames() {
-                let start = &raw mut (*frame.0).code;
-                std::slice::from_raw_parts(
-                    start.cast::<Cell<u64>>(),
-                    end.offset_from_unsigned(start),
-                )
-                .iter()
-                .for_each(&mut visitor);
+                let mut start = &raw mut (*frame.0).code;
+                let mut visit = |start: *mut Word, end: *mut Word| {
+                    let count = end.offset_from_unsigned(start);
+                    std::slice::from_raw_parts(start.cast::<Cell<u64>>(), count)
+                        .iter()
+                        .for_each(&mut visitor);
+                };
+                if let Occupant::Optimized(optimized) = frame.occupant(self) {
+                    visit(start, frame.register(Register(NATIVE_REGISTERS)));
+                    for slot in optimized.live_slots().map(|slot| frame.register(slot)) {
+                        visit(slot, slot.add(1));
+                    }
+                    start = frame.end(self);
+                }
+                visit(start, end);
                 end = frame.0.cast();
             }
         }

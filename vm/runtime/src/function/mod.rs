@@ -13,7 +13,7 @@ pub use args::Args;
 pub use call::Arguments;
 pub use closure::Tier;
 pub use coroutine::CoroutineState;
-pub(crate) use frame::Stack;
 pub use frame::{Entry, Frame, FrameHeader};
+pub(crate) use frame::{Occupant, Stack};
 pub use native::{Builtin, Native, Step};
 pub use trace::FrameView;

@@ -18,11 +18,17 @@ pub struct Native {
     pub is_constructor: bool,
     /// What `call` does before it wraps the result, so that loops can skip the wrapping.
     pub step: Option<Step>,
+    /// What optimized code does in place of calling it.
+    pub inlined: Option<optimized::Inlined>,
 }
 
 impl Native {
     pub const fn new(name: &'static str, length: u32, call: Builtin) -> Self {
-        Self { name, length, call, is_constructor: false, step: None }
+        Self { name, length, call, is_constructor: false, step: None, inlined: None }
+    }
+
+    pub const fn inlined(self, inlined: optimized::Inlined) -> Self {
+        Self { inlined: Some(inlined), ..self }
     }
 
     pub const fn constructor(name: &'static str, length: u32, call: Builtin) -> Self {

@@ -11,7 +11,7 @@ pub struct FrameView<'h> {
     /// `undefined` in a derived constructor.
     pub this: Raw<'h>,
     pub is_construction: bool,
-    running: Option<(Raw<'h, Code>, u32)>,
+    pub(crate) running: Option<(Raw<'h, Code>, u32)>,
 }
 
 impl<'h> FrameView<'h> {
@@ -27,16 +27,27 @@ impl Cx<'_> {
     pub fn frames(&self) -> impl Iterator<Item = FrameView<'_>> {
         let isolate = self.isolate;
         // SAFETY: these frames are complete, and stay on the stack while the context is borrowed.
-        isolate.stack.frames().filter_map(move |frame| unsafe {
+        let views = isolate.stack.frames().flat_map(move |frame| unsafe {
             let register = |register| Raw::<Value>::from_word(isolate, frame.get(register));
-            Some(FrameView {
-                function: register(Register::CALLEE).cast()?,
+            let view = register(Register::CALLEE).cast().map(|function| FrameView {
+                function,
                 this: register(Register::THIS).or_undefined(),
                 is_construction: !register(Register::NEW_TARGET).is_undefined(),
-                running: frame
-                    .code(isolate)
-                    .map(|code| (code, (*frame.0).offset.saturating_sub(1))),
-            })
+                running: None,
+            });
+            let (view, inlined) = match frame.occupant(isolate) {
+                Occupant::Native => (view, None),
+                Occupant::Bytecode(code) => {
+                    let running = Some((code, (*frame.0).offset.saturating_sub(1)));
+                    (view.map(|view| FrameView { running, ..view }), None)
+                }
+                Occupant::Optimized(frame) => (None, view.map(|view| frame.views(view))),
+            };
+            inlined.into_iter().flatten().chain(view)
+        });
+        views.map(|view| FrameView {
+            running: view.running.filter(|it| !it.0.info().is_stand_in()),
+            ..view
         })
     }
 }

@@ -53,7 +53,11 @@ impl<'g> Node<'g> {
             Kind::BigInt => Category::BigInt,
             Kind::Shape => Category::Shape,
             Kind::Foreign => Category::Native,
-            Kind::Script | Kind::FunctionInfo | Kind::Code | Kind::MachineCode => Category::Code,
+            Kind::Script
+            | Kind::FunctionInfo
+            | Kind::Code
+            | Kind::MachineCode
+            | Kind::OptimizedCode => Category::Code,
             Kind::JsFunction | Kind::JsBoundFunction => Category::Closure,
             Kind::JsRegExp => Category::RegExp,
             kind if kind.is_object() || kind == Kind::Context => Category::Object,

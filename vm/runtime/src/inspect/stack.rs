@@ -11,6 +11,7 @@ pub struct Activation<'g> {
     graph: &'g HeapGraph<'g>,
     frame: Frame,
     code: Raw<'g, Code>,
+    optimized: Option<optimized::OptimizedFrame<'g>>,
 }
 
 impl HeapGraph<'_> {
@@ -18,8 +19,12 @@ impl HeapGraph<'_> {
     pub fn activations(&self) -> impl Iterator<Item = Activation<'_>> {
         self.isolate.stack.frames().filter_map(move |frame| {
             // SAFETY: the frame stays on the stack while the graph borrows the context.
-            let code = unsafe { frame.code(self.isolate) }?;
-            Some(Activation { graph: self, frame, code })
+            let (code, optimized) = match unsafe { frame.occupant(self.isolate) } {
+                Occupant::Native => return None,
+                Occupant::Bytecode(code) => (code, None),
+                Occupant::Optimized(frame) => (frame.code.code(), Some(frame)),
+            };
+            Some(Activation { graph: self, frame, code, optimized })
         })
     }
 }
@@ -36,7 +41,10 @@ impl<'g> Activation<'g> {
 
     /// The variables that it shares with closures.
     pub fn scope(self) -> Option<Node<'g>> {
-        self.register(Register::CONTEXT)
+        match self.optimized {
+            None => self.register(Register::CONTEXT),
+            Some(frame) => self.register(frame.slot_of(Register::CONTEXT)?),
+        }
     }
 
     pub fn receiver(self) -> Option<Node<'g>> {
@@ -45,25 +53,28 @@ impl<'g> Activation<'g> {
 
     /// The objects among its parameters, variables and temporaries, each with its register.
     pub fn locals(self) -> impl Iterator<Item = (Register, Node<'g>)> {
-        let registers = (Register::FIRST_PARAMETER.0..self.code.register_count()).map(Register);
+        let end = if self.optimized.is_some() { 0 } else { self.code.register_count() };
+        let slots = self.optimized.into_iter().flat_map(|frame| frame.live_slots());
+        let registers = (Register::FIRST_PARAMETER.0..end).map(Register).chain(slots);
         registers.filter_map(move |register| Some((register, self.register(register)?)))
     }
 
     /// The name of the variable that one of the [`locals`](Self::locals) is, unless it is a temporary.
     pub fn variable_name(self, register: Register) -> Option<String> {
-        // SAFETY: the frame is on the stack.
-        let offset = unsafe { (*self.frame.0).offset }.saturating_sub(1);
-        let start =
-            caroni_bytecode::declaration_of(self.code.positions().bytes(), register, offset)?;
-        let source = self.function().script()?.source().chars();
+        let (code, register, offset) = match self.optimized {
+            Some(frame) => frame.variable_in(register)?,
+            // SAFETY: the frame is on the stack.
+            None => (self.code, register, unsafe { (*self.frame.0).offset }.saturating_sub(1)),
+        };
+        let start = caroni_bytecode::declaration_of(code.positions().bytes(), register, offset)?;
+        let source = code.info().script()?.source().chars();
         let rest = source.slice(source.len().min(start as usize)..source.len());
         let name = char::decode_utf16(rest.iter()).map_while(Result::ok);
         Some(name.take_while(|&it| it.is_alphanumeric() || matches!(it, '$' | '_')).collect())
     }
 
     fn register(self, register: Register) -> Option<Node<'g>> {
-        debug_assert!(register.0 < self.code.register_count());
-        // SAFETY: a frame with code has the fixed registers, and as many in all as the code says.
+        // SAFETY: it is a fixed register, one that the code has, or one that the safepoint lists.
         self.graph.node(unsafe { self.frame.get(register) })
     }
 }

@@ -31,7 +31,7 @@ pub(crate) unsafe fn run(
             Flow::Return if machine.frame == entry_frame => return machine.accumulator,
             // SAFETY: the function has just returned.
             Flow::Return => machine.pop_frame(unsafe {
-                Machine::result_of(isolate, machine.frame, machine.accumulator)
+                super::result_of(isolate, machine.frame, machine.accumulator)
             }),
             Flow::Throw if machine.catch() => {}
             Flow::Throw | Flow::Unwind => loop {
@@ -101,10 +101,7 @@ impl Machine<'_> {
 
             PopContext {} => self.store(Register::CONTEXT, self.context(1).word()),
             LoadContextSlot { depth, index } => self.load(self.context(depth).slot(index as usize).word()),
-            StoreContextSlot { depth, index } => {
-                self.context(depth).set_at(index as usize, self.acc());
-                Flow::Next
-            },
+            StoreContextSlot { hint, depth, index } => done(hint.has(Hint::PLAIN).then(|| self.context(depth).set_at(index as usize, self.acc()))),
             LoadGlobal | LoadGlobalForTypeof { cache, .. } => {
                 self.load_or_slow(self.code.site(cache).and_then(|site| site.entry.table_value()).map(Handle::word))
             },
@@ -180,8 +177,8 @@ impl Machine<'_> {
                 Flow::Next
             },
 
-            CallMethod { callee, receiver, arguments, .. } => self.call(callee, self.get(receiver).word(), arguments),
-            Call { callee, arguments, .. } => self.call(callee, Word::UNDEFINED, arguments),
+            CallMethod { callee, receiver, arguments, cache } => self.call(callee, self.get(receiver).word(), arguments, cache),
+            Call { callee, arguments, cache } => self.call(callee, Word::UNDEFINED, arguments, cache),
             Construct { callee, new_target, arguments, cache } => self.construct(start, callee, new_target, arguments, self.code.site(cache)),
             Return {} => Flow::Return,
             Suspend { .. } => match self.take_result(self.execute(start)) {
@@ -214,10 +211,13 @@ impl Machine<'_> {
     /// The operands as doubles, if both are numbers.
     #[inline(always)]
     fn doubles(&self, hint: *const u8, lhs: Word, rhs: Word) -> Option<(f64, f64)> {
+        let seen = if lhs.is_smi() && rhs.is_smi() {
+            Hint::DOUBLE
+        } else {
+            Hint::DOUBLE.with(Hint::DOUBLE_OPERAND)
+        };
         // SAFETY: the hint is an arithmetic instruction's first operand.
-        lhs.as_number()
-            .zip(rhs.as_number())
-            .inspect(|_| unsafe { self.code.add_hint(hint, Hint::DOUBLE) })
+        lhs.as_number().zip(rhs.as_number()).inspect(|_| unsafe { self.code.add_hint(hint, seen) })
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! The general path of every instruction that is no jump or move.
 
-use caroni_bytecode::{CacheSlot, ConstantIndex, ErrorKind, Instruction, Register, RegisterList};
+use caroni_bytecode::{
+    CacheSlot, ConstantIndex, ErrorKind, Hint, Instruction, Register, RegisterList,
+};
 use caroni_heap::Space;
 
 use crate::*;
@@ -10,6 +12,8 @@ use crate::*;
 pub(super) struct Running<'s> {
     isolate: &'s Isolate,
     frame: Frame,
+    /// Where the registers are. Optimized code has them in a window of its frame.
+    registers: Frame,
     /// Pinned, and kept alive by the frame.
     pub(super) code: Raw<'s, Code>,
     /// The offset of the instruction.
@@ -30,12 +34,12 @@ pub(crate) unsafe fn execute<const IS_COMPILED: bool>(
 ) -> Word {
     // SAFETY: the caller's contract.
     let (mut cx, running, instruction) = unsafe {
-        let (cx, code) = (Cx::open(isolate), frame.code(isolate).unwrap_unchecked());
+        let (cx, code) = (Cx::open(isolate), frame.code(isolate));
         let (instruction, end) = code.instruction_at(start);
         (*frame.0).offset = end;
         isolate.stack.top.set(frame);
         let acc = cx.root_word(accumulator);
-        (cx, Running { isolate, frame, code, start, acc }, instruction)
+        (cx, Running { isolate, frame, registers: frame, code, start, acc }, instruction)
     };
     if IS_COMPILED
         && running.code.awaits_recompilation()
@@ -46,24 +50,74 @@ pub(crate) unsafe fn execute<const IS_COMPILED: bool>(
     running.run(&mut cx, instruction).map_or(Word::EXCEPTION, Handle::word)
 }
 
+/// An instruction of an optimized function, whose registers are at an offset in the frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Window<'h> {
+    pub(crate) code: Raw<'h, Code>,
+    pub(crate) start: u32,
+    pub(crate) instruction: &'h Instruction,
+    pub(crate) first_slot: u32,
+}
+
+impl Window<'_> {
+    /// # Safety
+    /// As for [`execute`]. The registers that the instruction reads are in the window, and are roots.
+    #[inline(always)]
+    pub(crate) unsafe fn execute(self, frame: Frame, accumulator: Word) -> Word {
+        let (isolate, Self { code, start, .. }) = (self.code.isolate, self);
+        let registers =
+            Frame(frame.0.wrapping_byte_add(self.first_slot as usize * size_of::<Word>()));
+        // SAFETY: the caller's contract.
+        unsafe {
+            let get = |register| Raw::<Value>::from_word(isolate, registers.get(register));
+            let (acc, key) =
+                (Raw::from_word(isolate, accumulator), |name| code.constant(name).cast_unchecked());
+            let cached = match *self.instruction {
+                Instruction::GetNamed { object, name, cache } => {
+                    get(object).load_cached(code.site(cache), key(name))
+                }
+                Instruction::GetKeyed { object, cache } => {
+                    get(object).load_keyed_quickly(code.site(cache), acc)
+                }
+                Instruction::SetNamed { object, name, cache } => {
+                    get(object).store_cached(code.site(cache), key(name), acc, false).map(|()| acc)
+                }
+                Instruction::SetKeyed { object, key, cache } => get(object)
+                    .store_keyed_quickly(code.site(cache), get(key), acc, false)
+                    .map(|()| acc),
+                _ => None,
+            };
+            if let Some(value) = cached {
+                return value.word();
+            }
+            let cx = &mut Cx::open(isolate);
+            let running =
+                Running { isolate, frame, registers, code, start, acc: cx.root_word(accumulator) };
+            running.run(cx, *self.instruction).map_or(Word::EXCEPTION, Handle::word)
+        }
+    }
+}
+
 impl<'s> Running<'s> {
     #[inline(always)]
     pub(super) fn get(self, register: Register) -> Local<'s> {
         // SAFETY: the operand is from the frame's bytecode, and a register always holds a value.
-        unsafe { self.frame.local(self.isolate, register) }
+        unsafe { self.registers.local(self.isolate, register) }
     }
 
     /// Writes a register. No handle to it is used afterwards as anything but a value.
     #[inline(always)]
     fn set(self, register: Register, value: impl Is<Value>) {
         // SAFETY: the operand is from the frame's bytecode.
-        unsafe { self.frame.set(register, value.to_word()) }
+        unsafe { self.registers.set(register, value.to_word()) }
     }
 
     #[inline(always)]
     pub(super) fn list(self, list: RegisterList) -> Args<'s> {
         // SAFETY: the operand is from the frame's bytecode.
-        unsafe { Args::new(self.isolate, self.frame, self.frame.register(list.first), list.count) }
+        unsafe {
+            Args::new(self.isolate, self.registers, self.registers.register(list.first), list.count)
+        }
     }
 
     pub(super) fn actual_arguments(self) -> Args<'s> {
@@ -95,12 +149,39 @@ impl<'s> Running<'s> {
         StoreKind::Assign { strict: self.is_strict(), addition }
     }
 
-    fn cell(self, cx: &Cx<'s>, depth: u32, index: u32) -> Local<'s, ValueCell> {
+    fn context<'h>(self, cx: &'h Cx<'s>, depth: u32) -> Raw<'h, Context> {
         let innermost = cx.raw(self.get(Register::CONTEXT)).expect::<Context>();
-        let context = (0..depth).fold(innermost, |context, _| {
+        (0..depth).fold(innermost, |context, _| {
             context.previous().expect("the context is nested").expect()
-        });
-        cx.root(context.at(index as usize).expect())
+        })
+    }
+
+    fn cell(self, cx: &Cx<'s>, depth: u32, index: u32) -> Local<'s, ValueCell> {
+        cx.root(self.context(cx, depth).at(index as usize).expect())
+    }
+
+    /// Stores to a context slot that may have been a constant so far.
+    fn store_slot(self, cx: &mut Cx<'s>, depth: u32, index: u32) -> Result<()> {
+        let raw = self.context(cx, depth);
+        let is_first = is_initialization(raw.slot(index as usize).word(), self.acc.word());
+        let (may_stay, context) =
+            (is_first && !raw.scope_shape().slot_changes(index), cx.root(raw));
+        if !may_stay {
+            cx.note_changing_slot(context, index)?;
+            self.add_hint(Hint::PLAIN.0);
+        }
+        context.set_at(index as usize, self.acc);
+        Ok(())
+    }
+
+    /// Notes whether an iterator is one that optimized code steps by itself.
+    fn note_iterator(self, iterator: Raw<'_>) {
+        let array = iterator
+            .cast::<JsArrayIterator>()
+            .filter(|it| !it.yields_keys())
+            .and_then(|it| it.iterated());
+        let is_plain = array.is_some_and(|it| it.is::<JsArray>() && it.elements_kind().is_fast());
+        self.add_hint(if is_plain { Hint::PLAIN.0 } else { Hint::OTHER.0 });
     }
 
     #[inline(always)]
@@ -113,10 +194,10 @@ impl<'s> Running<'s> {
                 let shape = self.constant::<Shape>(cx, scope);
                 self.enter_context(cx, shape, self.get(Register::CONTEXT)).map(|_| acc)
             }
-            CloneContext {} => {
+            StoreContextSlot { depth, index, .. } => self.store_slot(cx, depth, index).map(keep),
+            CloneContext { scope } => {
                 let original = cx.root(self.get(Register::CONTEXT).expect::<Context>());
-                let shape = cx
-                    .root(cx.raw(original).as_value().try_shape().expect("a context has a shape"));
+                let shape = self.constant::<Shape>(cx, scope);
                 let copy =
                     self.enter_context(cx, shape, original.previous(cx).unwrap_or(cx.undefined()))?;
                 copy.copy_slots(0, original, 0, original.slot_count());
@@ -250,20 +331,23 @@ impl<'s> Running<'s> {
             )
             .map(Handle::upcast),
             CreateArguments { sloppy } => {
-                cx.new_arguments(self.actual_arguments(), sloppy != 0).map(Handle::upcast)
+                let args = self.actual_arguments();
+                cx.new_arguments(args.callee().upcast(), args, sloppy != 0).map(Handle::upcast)
             }
             CreateRest { first } => {
                 cx.array_literal(None, self.actual_arguments().skip(first as usize))
             }
             GetTemplateObject { template } => self.template_object(cx, template),
 
-            GetIterator { record } => {
+            GetIterator { record, .. } => {
                 let IteratorRecord { iterator, next } = self.iterator_of(cx, acc)?;
+                self.note_iterator(cx.raw(iterator));
                 self.set(record, iterator);
                 self.set(record.plus(1), next);
                 Ok(cx.undefined())
             }
-            IteratorStep { record } => {
+            IteratorStep { record, .. } => {
+                self.note_iterator(cx.raw(self.get(record)));
                 let record =
                     IteratorRecord { iterator: self.get(record), next: self.get(record.plus(1)) };
                 Ok(cx.iterator_step_value(record)?.unwrap_or_else(|| cx.hole()))
@@ -297,6 +381,7 @@ impl<'s> Running<'s> {
         // SAFETY: only the shapes of contexts have a slot count.
         let context: Local<'s, Context> =
             unsafe { cx.allocate_with_shape(shape, slots, Space::Young) }?;
+        cx.raw(shape).count_context(self.code);
         context.set_previous(previous);
         self.set(Register::CONTEXT, context);
         Ok(context)

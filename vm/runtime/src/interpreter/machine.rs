@@ -3,7 +3,9 @@
 //! A `Machine` is made only by `run`, for the top frame. Its methods rely on that, and on operands
 //! that come from the frame's own bytecode.
 
-use caroni_bytecode::{ConstantIndex, Hint, JumpOffset, OperandReader, Register, RegisterList};
+use caroni_bytecode::{
+    CacheSlot, ConstantIndex, Hint, JumpOffset, OperandReader, Register, RegisterList,
+};
 use caroni_heap::{Header, PRETENURE};
 
 use crate::*;
@@ -115,7 +117,7 @@ impl<'a> Machine<'a> {
     ) -> Self {
         isolate.stack.top.set(frame);
         // SAFETY: the caller's contract.
-        let code = unsafe { frame.code(isolate).unwrap_unchecked() };
+        let code = unsafe { frame.code(isolate) };
         Self {
             isolate,
             frame,
@@ -235,7 +237,14 @@ impl<'a> Machine<'a> {
             if cx.run_tasks().and_then(|()| cx.spend_budget(cx.root(self.code), 1)).is_err() {
                 return (Flow::Throw, Word::EXCEPTION, self.pc);
             }
-            let Some((entry, point)) = self.code.entry_point(self.offset_of(self.pc)) else {
+            let (offset, context) =
+                (self.offset_of(self.pc), self.frame.local(self.isolate, Register::CONTEXT));
+            let Ok(optimized) = cx.optimized_loop(cx.root(self.code), offset, context) else {
+                return (Flow::Throw, Word::EXCEPTION, self.pc);
+            };
+            let Some((entry, point)) =
+                optimized.map(|entry| (entry, 0)).or_else(|| self.code.entry_point(offset))
+            else {
                 return (Flow::Next, Word::UNDEFINED, self.pc);
             };
             self.isolate.resumed_value.set(Word::UNDEFINED);
@@ -251,8 +260,15 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn call(&mut self, callee: Register, this: Word, arguments: RegisterList) -> Flow {
+    pub(super) fn call(
+        &mut self,
+        callee: Register,
+        this: Word,
+        arguments: RegisterList,
+        cache: CacheSlot,
+    ) -> Flow {
         if self.get(callee).is_callable() {
+            self.code.site(cache).inspect(|site| site.note_call(self.get(callee)));
             self.enter([self.get(callee).word(), this, Word::UNDEFINED], arguments)
         } else {
             Flow::Slow
@@ -274,6 +290,7 @@ impl<'a> Machine<'a> {
         if this == Word::EXCEPTION {
             return Flow::Throw;
         }
+        site.inspect(|site| site.note_call(self.get(new_target)));
         self.enter([self.get(callee).word(), this, self.get(new_target).word()], arguments)
     }
 
@@ -315,6 +332,7 @@ impl<'a> Machine<'a> {
                 && !self.isolate.interrupts.is_requested()
             {
                 code.set_budget(code.budget() - CALL_COST);
+                code.set_invocations(code.invocations().wrapping_add(1));
                 frame.start(code);
                 *self = Self::new(self.isolate, frame, 0, Word::UNDEFINED);
                 return Flow::Next;
@@ -324,22 +342,8 @@ impl<'a> Machine<'a> {
             self.take_result(if result == Word::EXCEPTION {
                 result
             } else {
-                Self::result_of(self.isolate, frame, result)
+                result_of(self.isolate, frame, result)
             })
-        }
-    }
-
-    /// What a call gives for the value that its function returned.
-    ///
-    /// # Safety
-    /// Nothing has collected or called since the frame's function returned.
-    #[inline(always)]
-    pub(super) unsafe fn result_of(isolate: &Isolate, frame: Frame, returned: Word) -> Word {
-        // SAFETY: the caller's contract.
-        unsafe {
-            let is_replaced = frame.get(Register::NEW_TARGET) != Word::UNDEFINED
-                && !Raw::<Value>::from_word(isolate, returned).is::<JsObject>();
-            if is_replaced { frame.get(Register::THIS) } else { returned }
         }
     }
 
@@ -363,5 +367,19 @@ impl<'a> Machine<'a> {
         self.accumulator = abi::catch(self.isolate);
         self.pc = self.code.first_instruction().wrapping_add(handler as usize);
         self.accumulator != Word::EXCEPTION
+    }
+}
+
+/// What a call gives for the value that its function returned.
+///
+/// # Safety
+/// Nothing has collected or called since the frame's function returned.
+#[inline(always)]
+pub(crate) unsafe fn result_of(isolate: &Isolate, frame: Frame, returned: Word) -> Word {
+    // SAFETY: the caller's contract.
+    unsafe {
+        let is_replaced = frame.get(Register::NEW_TARGET) != Word::UNDEFINED
+            && !Raw::<Value>::from_word(isolate, returned).is::<JsObject>();
+        if is_replaced { frame.get(Register::THIS) } else { returned }
     }
 }

@@ -15,7 +15,8 @@ mod machine;
 mod operators;
 
 pub(crate) use dispatch::run;
-pub(crate) use instructions::execute;
+pub(crate) use instructions::{Window, execute};
+pub(crate) use machine::result_of;
 
 use crate::*;
 
@@ -34,6 +35,8 @@ pub(crate) unsafe fn prepare_frame(isolate: &Isolate, frame: Frame) -> Result<Ra
         cx.check_frame(frame, code.register_count())?;
         cx.run_tasks()?;
         cx.spend_budget(code, CALL_COST)?;
+        code.set_invocations(code.invocations().wrapping_add(1));
+        cx.optimize_if_hot(code, frame.local(isolate, caroni_bytecode::Register::CALLEE))?;
         Ok(Raw::from_word(isolate, code.word()))
     }
 }
@@ -43,7 +46,9 @@ pub(crate) unsafe extern "C" fn enter_interpreter(isolate: &Isolate, frame: Fram
     // SAFETY: the contract of `Entry`.
     unsafe {
         let Ok(code) = prepare_frame(isolate, frame) else { return Word::EXCEPTION };
-        if let (Tier::Compiled, Some(entry)) = (code.info().tier(), code.info().entry()) {
+        if let (Tier::Compiled | Tier::Optimized, Some(entry)) =
+            (code.info().tier(), code.info().entry())
+        {
             return entry(isolate, frame, 0);
         }
         frame.start(code);
@@ -63,8 +68,7 @@ pub(crate) unsafe fn continue_frame(
 ) -> Word {
     // SAFETY: the caller's contract.
     unsafe {
-        let Some((entry, point)) = frame.code(isolate).and_then(|code| code.entry_point(offset))
-        else {
+        let Some((entry, point)) = frame.code(isolate).entry_point(offset) else {
             return run(isolate, frame, offset, accumulator);
         };
         isolate.resumed_value.set(accumulator);

@@ -27,10 +27,15 @@ impl Raw<'_> {
 fn hint_for(value: Local<'_>) -> u8 {
     match value.word() {
         word if word.is_smi() => 0,
-        word if word.is_number() => Hint::DOUBLE.0,
+        word if word.is_number() => Hint::DOUBLE.with(Hint::DOUBLE_OPERAND).0,
         _ if value.is::<JsString>() => Hint::STRING.0,
+        word if word.is_pointer() => Hint::OTHER.with(Hint::HEAP).0,
         _ => Hint::OTHER.0,
     }
+}
+
+fn hint_for_result(value: Local<'_>) -> u8 {
+    hint_for(value) & !Hint::DOUBLE_OPERAND.0
 }
 
 impl<'s> Running<'s> {
@@ -106,7 +111,7 @@ impl<'s> Running<'s> {
         }
     }
 
-    fn add_hint(self, seen: u8) {
+    pub(super) fn add_hint(self, seen: u8) {
         let start = self.code.first_instruction().wrapping_add(self.start as usize);
         // SAFETY: the instruction has a hint, which follows its opcode and any prefix.
         unsafe {
@@ -127,13 +132,14 @@ impl<'s> Running<'s> {
         rhs: Local<'_>,
     ) -> Result<Local<'s>> {
         cx.binary(operator, lhs, rhs).inspect(|&result| {
-            self.add_arithmetic_hint(hint_for(lhs) | hint_for(rhs) | hint_for(result))
+            self.add_arithmetic_hint(hint_for(lhs) | hint_for(rhs) | hint_for_result(result))
         })
     }
 
     fn unary(self, cx: &mut Cx<'s>, operator: Unary) -> Result<Local<'s>> {
-        cx.unary(operator, self.acc)
-            .inspect(|&result| self.add_arithmetic_hint(hint_for(self.acc) | hint_for(result)))
+        cx.unary(operator, self.acc).inspect(|&result| {
+            self.add_arithmetic_hint(hint_for(self.acc) | hint_for_result(result))
+        })
     }
 
     /// The operand of a conversion, once the hint covers it.

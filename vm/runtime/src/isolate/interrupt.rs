@@ -103,7 +103,7 @@ impl Interrupts {
         task
     }
 
-    fn can_run_posted(&self) -> bool {
+    pub(crate) fn can_run_posted(&self) -> bool {
         self.has_posted.load(SeqCst) && !self.is_running_posted.load(Relaxed)
     }
 
@@ -158,6 +158,7 @@ impl Cx<'_> {
         self.flush_ticks();
         self.advance_collector();
         self.do_upkeep();
+        self.unlink_invalid_code();
         self.install_compiled_code()?;
         while let Some(task) = self.isolate.interrupts.take_requested() {
             self.scope(|cx, _| task(cx))?;

@@ -41,6 +41,7 @@ pub struct Options {
     pub compiler: Option<Box<dyn Compiler>>,
     /// Compile every function before its first call, and again as its feedback grows.
     pub always_compile: bool,
+    pub optimizer: optimized::Settings,
     /// Generate bytecode for inner functions at once, not at their first call.
     pub eager: bool,
     /// Let scripts call the engine's `%Functions`.
@@ -89,6 +90,7 @@ pub struct Isolate {
     pub(crate) last_identity_hash: Cell<u32>,
     pub(crate) last_script_id: Cell<u32>,
     pub(crate) tiering: Tiering,
+    pub(crate) optimizer: optimized::Optimizer,
     pub(crate) probes: probe::Probes,
     pub(crate) eager: bool,
     pub(crate) natives: bool,
@@ -156,6 +158,7 @@ impl Isolate {
             hasher: foldhash::fast::RandomState::default(),
             last_identity_hash: Cell::new(0),
             last_script_id: Cell::new(0),
+            optimizer: optimized::Optimizer::new(options.optimizer, options.compiler.is_some()),
             tiering: Tiering::new(options.compiler, options.always_compile),
             probes: probe::Probes::default(),
             eager: options.eager,

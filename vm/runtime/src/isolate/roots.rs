@@ -9,6 +9,7 @@ use caroni_heap::Roots;
 use crate::*;
 
 /// A root that is empty or holds a `T`.
+#[repr(transparent)]
 pub(crate) struct RootCell<T>(Cell<u64>, PhantomData<fn() -> T>);
 
 impl<T> Default for RootCell<T> {
@@ -103,6 +104,7 @@ root_table! {
         megamorphic_names: WeakArray,
         /// The `Code` that is flushed when it has not run for a while.
         flushable_code: WeakList,
+        optimized_code: WeakList,
     }
     arrays {
         /// The one shape of each kind that is no JavaScript object.
@@ -144,6 +146,11 @@ impl Isolate {
 impl Roots for Isolate {
     fn visit(&self, visitor: &mut dyn FnMut(&Cell<u64>)) {
         self.for_each_root(|_, cell| visitor(cell));
+        self.for_each_running_constant(|constant| visitor(&Cell::new(constant.0)));
+    }
+
+    fn after_weak_clearing(&self) {
+        self.invalidate_bereft_code();
     }
 
     fn set_collecting(&self, is_collecting: bool) {

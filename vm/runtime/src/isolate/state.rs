@@ -1,6 +1,6 @@
 //! What the built-ins and the host keep in an isolate between calls.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::marker::PhantomData;
 
@@ -25,7 +25,7 @@ pub(super) struct States {
     /// Each is known by the address of its name field.
     variables: Vec<(&'static &'static str, Cell<u64>)>,
     /// Never removed, so references to them last as long as the isolate.
-    values: Vec<Box<dyn Any + Send>>,
+    values: Vec<(TypeId, Box<dyn Any + Send>)>,
 }
 
 impl States {
@@ -109,15 +109,17 @@ impl<'s> Cx<'s> {
     pub fn state<T: Any + Default + Send>(&self) -> &'s T {
         let states = &self.isolate.state;
         let find = || {
-            states
-                .borrow()
-                .values
+            let values = &states.borrow().values;
+            values
                 .iter()
-                .find_map(|value| value.downcast_ref().map(std::ptr::from_ref))
+                .find(|it| it.0 == TypeId::of::<T>())?
+                .1
+                .downcast_ref()
+                .map(std::ptr::from_ref)
         };
         let value: *const T = find().unwrap_or_else(|| {
             let fresh = Box::new(T::default());
-            states.borrow_mut().values.push(fresh);
+            states.borrow_mut().values.push((TypeId::of::<T>(), fresh));
             find().expect("it was just added")
         });
         // SAFETY: the box is neither dropped nor borrowed mutably before the isolate is dropped.

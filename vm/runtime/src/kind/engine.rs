@@ -61,12 +61,11 @@ kinds! {
             /// The word of an instance at which its in-object properties start.
             first_property_word: u8,
             in_object_capacity: u8,
-            /// How many entries of `descriptors` belong to this shape.
-            property_count: u8,
-            /// How many of those have a slot in the instance.
-            stored_count: u8,
             /// For a constructor's initial shape, the constructions left until its size is fitted.
+            /// For the shape of a context, how many have been made, up to 2.
             constructions_left: u8,
+            /// How many entries of `descriptors` belong to this shape.
+            property_count: u16,
         }
         private {
             prototype: Option<JsObject>,
@@ -75,7 +74,7 @@ kinds! {
             descriptors: Option<Value>,
             transitions: Option<WeakList>,
             /// The `FunctionInfo` of the constructor or, for a unique shape, the `PrototypeInfo`.
-            /// For the shape of a context, its number of slots.
+            /// For the shape of a context, see `code::scope`.
             owner: Option<Value>,
         }
     }
@@ -91,6 +90,7 @@ kinds! {
             /// Where the object's deferred properties are to be made.
             realm: Option<Realm>,
         }
+        weak { object: Option<JsObject> }
     }
 
     pub(crate) struct ValidityCell {
@@ -219,10 +219,12 @@ kinds! {
             function_kind: FunctionKind,
             is_strict: bool,
             expected_properties: u8,
+            /// It is a [`StandIn`](optimized::StandIn), and shows as a built-in.
+            is_stand_in: bool,
         }
         private {
-            /// The functions among its constants, which outlive a flush of its code.
-            inner_functions: Option<FixedArray>,
+            /// The functions and scopes among its constants, which outlive a flush of its code.
+            lasting_constants: Option<FixedArray>,
         }
         strong {
             code: Option<Code>,
@@ -241,6 +243,10 @@ kinds! {
     /// bytecode and feedback.
     pub(crate) struct Code {
         raw {
+            /// The calls since it got its feedback vector. Baseline code changes this and `heat` as one word.
+            invocations: u32,
+            /// Baseline code counts this down, and below zero the function is optimized.
+            heat: i32,
             register_count: u32,
             parameter_count: u32,
             cache_count: u32,
@@ -254,6 +260,8 @@ kinds! {
             /// Something depends on this very object, so it is never flushed.
             is_kept: bool,
             compilations: u8,
+            /// How often its optimized code has been thrown away.
+            invalidations: u8,
             is_queued: bool,
             /// The feedback has changed since the compiler last saw it.
             is_stale: bool,
@@ -265,6 +273,10 @@ kinds! {
             handlers: Option<ByteArray>,
             positions: ByteArray,
             machine_code: Option<MachineCode>,
+            /// The latest of its optimized versions.
+            optimized: Option<OptimizedCode>,
+            /// Where optimized code has left this bytecode, and why.
+            failures: Option<List>,
         }
         tail Strong
     }
@@ -282,6 +294,26 @@ kinds! {
     /// Bytes that never change.
     pub(crate) struct ByteArray {
         tail Bytes
+    }
+
+    /// One optimized version of a function, with the constants of its machine code as the tail. It
+    /// never moves.
+    pub(crate) struct OptimizedCode {
+        raw {
+            id: u64,
+            /// The address of the `Record` that `owner` holds, for use while objects move.
+            record_address: usize,
+            /// The loop at which it takes a frame over, plus 1; or 0 if it is entered by a call.
+            entered_at: u32,
+            is_invalid: bool,
+        }
+        strong {
+            code: Code,
+            /// An earlier version.
+            next: Option<OptimizedCode>,
+            owner: Option<Foreign>,
+        }
+        tail Ephemerons
     }
 
     /// Inline cache entries.

@@ -101,7 +101,7 @@ all_kinds! {
 
     Shape PrototypeInfo ValidityCell PropertyTable PropertyArray Elements ElementQueue AccessorPair
     ArgumentAlias
-    Realm Script FunctionInfo Code MachineCode CacheArray Context Enumerator
+    Realm Script FunctionInfo Code MachineCode OptimizedCode CacheArray Context Enumerator
     FixedArray WeakArray WeakList EphemeronArray ByteArray U32Array List ValueCell Foreign
     RegExpPattern RegExpHome
 
@@ -153,6 +153,11 @@ all_kinds! {
 impl Kind {
     pub const fn is_object(self) -> bool {
         self as u8 >= Self::PlainObject as u8
+    }
+
+    /// Whether it is one of the common kinds of object whose missing elements only prototypes can supply.
+    pub fn has_ordinary_elements(self) -> bool {
+        (Self::PlainObject..=Self::JsArguments).contains(&self)
     }
 }
 

@@ -20,23 +20,24 @@ impl<'s> Cx<'s> {
     /// CreateUnmappedArgumentsObject, with a data property `callee` if `sloppy`.
     pub(crate) fn new_arguments(
         &mut self,
-        args: Args<'_>,
+        function: Local<'_>,
+        args: impl Arguments,
         sloppy: bool,
     ) -> Result<Local<'s, JsArguments>> {
-        let callee = if sloppy {
-            self.value(args.callee())
-        } else {
-            self.realm_value(RealmValue::ThrowingAccessor)?
-        };
+        let callee =
+            if sloppy { function } else { self.realm_value(RealmValue::ThrowingAccessor)? };
         let iterator = self.realm_value(RealmValue::ArrayValues)?;
         let shape = self.realm_shape(RealmShape::Arguments { sloppy })?;
         let object = self.instantiate::<JsArguments>(shape)?;
-        for (word, value) in (1..).zip([self.value(args.len()), callee, iterator]) {
+        for (word, value) in (1..).zip([self.value(args.count()), callee, iterator]) {
             self.raw(object).write(Location::InObject(word), value);
         }
-        if !args.is_empty() {
-            let store = self.allocate_array::<Elements>(args.len())?;
-            args.iter().enumerate().for_each(|(index, value)| store.set_at(index, value));
+        if args.count() > 0 {
+            let store = self.allocate_array::<Elements>(args.count())?;
+            // SAFETY: the store has a slot for each value.
+            (0..args.count()).for_each(|index| unsafe {
+                store.store(Elements::TAIL_OFFSET + index * 8, args.word(index))
+            });
             object.set_first_store(store);
         }
         Ok(object)
@@ -53,6 +54,7 @@ impl<'s> Cx<'s> {
         if self.raw(object).find_own(self.index_key(index)).is_none() {
             return Ok(());
         }
+        self.note_changing_slot(context, slot)?;
         let alias = self.allocate::<ArgumentAlias>()?;
         alias.set_context(context);
         alias.set_index(slot);

@@ -6,7 +6,7 @@ use super::elements::{MAX_FAST_CAPACITY, grown_capacity};
 use crate::*;
 
 /// `new Array(n)` starts as a dictionary above this.
-const MAX_PREALLOCATED_LENGTH: u32 = 32 << 20;
+pub(crate) const MAX_PREALLOCATED_LENGTH: u32 = 32 << 20;
 
 impl<'s> Cx<'s> {
     /// An array of `length` slots, which the caller fills as `shape` requires.

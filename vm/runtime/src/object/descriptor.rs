@@ -25,25 +25,26 @@ pub(crate) enum Derived {
 }
 
 /// A property's attributes, how its stored value is to be read, and its slot in a fast object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Details(u16);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Details(u32);
 
 impl Details {
     pub(crate) const DEFAULT: Self = Self::data(Attributes::DEFAULT);
 
-    const ATTRIBUTES: u16 = 7;
+    const ATTRIBUTES: u32 = 7;
     /// The value is an `AccessorPair`.
-    const ACCESSOR: u16 = 1 << 3;
+    const ACCESSOR: u32 = 1 << 3;
     /// The value is a static recipe, to be replaced on first use. Only dictionaries have these.
-    const DEFERRED: u16 = 1 << 4;
+    const DEFERRED: u32 = 1 << 4;
     /// There is no value, and the slot says which `Derived` this is.
-    const DERIVED: u16 = 1 << 5;
+    const DERIVED: u32 = 1 << 5;
     /// The value is an `ArgumentAlias`.
-    const ALIASED: u16 = 1 << 6;
-    const SLOT_SHIFT: u16 = 8;
+    const ALIASED: u32 = 1 << 6;
+    const SLOT_SHIFT: u32 = 8;
+    pub(super) const BITS: u32 = Self::SLOT_SHIFT + u16::BITS;
 
     pub(crate) const fn data(attributes: Attributes) -> Self {
-        Self(attributes.bits() as u16)
+        Self(attributes.bits() as u32)
     }
 
     pub(crate) const fn accessor(attributes: Attributes) -> Self {
@@ -51,7 +52,7 @@ impl Details {
     }
 
     pub(crate) const fn derived(which: Derived, attributes: Attributes) -> Self {
-        Self(Self::data(attributes).0 | Self::DERIVED | (which as u16) << Self::SLOT_SHIFT)
+        Self(Self::data(attributes).0 | Self::DERIVED | (which as u32) << Self::SLOT_SHIFT)
     }
 
     pub(crate) const fn aliased(attributes: Attributes) -> Self {
@@ -63,19 +64,19 @@ impl Details {
     }
 
     pub(crate) const fn with_attributes(self, attributes: Attributes) -> Self {
-        Self(self.0 & !Self::ATTRIBUTES | attributes.bits() as u16)
+        Self(self.0 & !Self::ATTRIBUTES | attributes.bits() as u32)
     }
 
-    pub(crate) const fn with_slot(self, slot: u8) -> Self {
+    pub(crate) const fn with_slot(self, slot: u16) -> Self {
         if self.0 & Self::DERIVED != 0 {
             self
         } else {
-            Self(self.0 & 0xFF | (slot as u16) << Self::SLOT_SHIFT)
+            Self(self.0 & 0xFF | (slot as u32) << Self::SLOT_SHIFT)
         }
     }
 
-    pub(crate) const fn slot(self) -> u8 {
-        (self.0 >> Self::SLOT_SHIFT) as u8
+    pub(crate) const fn slot(self) -> u16 {
+        (self.0 >> Self::SLOT_SHIFT) as u16
     }
 
     pub(crate) const fn attributes(self) -> Attributes {
@@ -116,7 +117,7 @@ impl Details {
     }
 
     pub(crate) const fn from_word(word: Word) -> Self {
-        Self(word.0 as u16)
+        Self(word.0 as u32 & ((1 << Self::BITS) - 1))
     }
 }
 

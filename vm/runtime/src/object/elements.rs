@@ -6,7 +6,7 @@ use crate::*;
 ///
 /// An object with a fast kind is extensible, its elements have the default attributes and, if it is
 /// an array, its length is writable and at most the store's capacity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
 pub enum ElementsKind {
     None,
@@ -115,7 +115,7 @@ impl<'s> Cx<'s> {
     ) -> Result<()> {
         // Fast paths fill a free slot without asking whose it is.
         if capacity > 0 && object.shape_has(ShapeFlags::UNIQUE) {
-            self.isolate.prototypes_lack_elements.set(false);
+            self.isolate.note_prototype_with_elements();
         }
         let store = self.allocate_array::<Elements>(capacity)?;
         if object.elements_kind() == ElementsKind::None {
@@ -139,7 +139,7 @@ impl<'s> Cx<'s> {
         details: Details,
     ) -> Result<()> {
         if object.shape_has(ShapeFlags::UNIQUE) {
-            self.isolate.prototypes_lack_elements.set(false);
+            self.isolate.note_prototype_with_elements();
         }
         let array = object.cast::<JsArray>();
         if let Some(array) = array.filter(|_| self.raw(object).element_queue().is_some()) {
@@ -173,7 +173,11 @@ impl<'s> Cx<'s> {
     }
 
     /// Makes the elements fast, with a slot for `index`, if that is worth the memory.
-    fn make_fast_room(&mut self, object: Local<'_, JsObject>, index: usize) -> Result<bool> {
+    pub(crate) fn make_fast_room(
+        &mut self,
+        object: Local<'_, JsObject>,
+        index: usize,
+    ) -> Result<bool> {
         let raw = self.raw(object);
         if let Some(table) = raw.element_table() {
             let length = object.cast::<JsArray>().map_or(0, |array| array.length());

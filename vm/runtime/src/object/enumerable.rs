@@ -25,7 +25,7 @@ impl Cx<'_> {
                 let (key, at_hand) = match keys {
                     Some(keys) => (keys.get(cx, index).to_key(cx)?, None),
                     None => {
-                        let (key, details) = cx.raw(shape).property(index as u8);
+                        let (key, details) = cx.raw(shape).property(index as u16);
                         let is_at_hand = cx.raw(object).shape() == shape
                             && details.is_plain()
                             && details.has(Attributes::ENUMERABLE);

@@ -97,14 +97,11 @@ pub trait Exotic: Sync {
     }
 }
 
-impl<P: Place> Handle<'_, P, JsObject> {
+impl Kind {
     #[inline(always)]
-    pub fn is_exotic(self) -> bool {
+    fn is_exotic(self) -> bool {
         use Kind::*;
-        matches!(
-            self.peek().shape().instance_kind(),
-            JsProxy | JsModuleNamespace | JsStringWrapper | JsTypedArray
-        )
+        matches!(self, JsProxy | JsModuleNamespace | JsStringWrapper | JsTypedArray)
     }
 
     #[inline(always)]
@@ -115,13 +112,25 @@ impl<P: Place> Handle<'_, P, JsObject> {
                 .is_some_and(|first| matches!(first as u8, b'0'..=b'9' | b'-' | b'I' | b'N'))
         };
         self.is_exotic()
-            && match self.peek().shape().instance_kind() {
+            && match self {
                 Kind::JsStringWrapper => key.word().is_number(),
                 Kind::JsTypedArray => {
                     key.word().is_number() || key.peek().as_string().is_some_and(starts_like_number)
                 }
                 _ => !key.is_private(),
             }
+    }
+}
+
+impl<P: Place> Handle<'_, P, JsObject> {
+    #[inline(always)]
+    pub fn is_exotic(self) -> bool {
+        self.peek().shape().instance_kind().is_exotic()
+    }
+
+    #[inline(always)]
+    pub(crate) fn intercepts<Q: Place>(self, key: Handle<'_, Q, PropertyKey>) -> bool {
+        self.peek().shape().instance_kind().intercepts(key)
     }
 
     /// The internal methods of an exotic object.

@@ -222,7 +222,9 @@ impl<'s> Cx<'s> {
                 self.raw(holder).write(found.location, value);
                 self.note_queue_access(holder)?;
             }
-            location if found.details.is_plain() => self.raw(holder).write(location, value),
+            location if found.details.is_plain() => {
+                self.raw(holder).overwrite(key, location, value)
+            }
             location if found.details.is_aliased() => {
                 let alias = self.raw(holder).read(location).expect::<ArgumentAlias>();
                 alias.context().set_at(alias.index() as usize, value);

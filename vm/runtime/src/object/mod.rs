@@ -2,6 +2,7 @@
 
 mod arguments;
 mod array;
+mod constancy;
 mod create;
 mod define;
 mod dense;
@@ -24,6 +25,8 @@ mod storage;
 mod table;
 mod transition;
 
+pub(crate) use array::MAX_PREALLOCATED_LENGTH;
+pub(crate) use constancy::is_initialization;
 pub(crate) use create::DEFAULT_IN_OBJECT;
 pub use create::Record;
 pub use descriptor::{Attributes, PropertyDescriptor};

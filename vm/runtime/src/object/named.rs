@@ -11,9 +11,11 @@ pub(crate) enum Addition {
     Keyed,
 }
 
-const MAX_FAST_PROPERTIES: u8 = 250;
+const MAX_FAST_PROPERTIES: u16 = 1000;
 /// The most out-of-line properties, by `Addition`.
-const MAX_OUT_OF_LINE: [u8; 2] = [128, 12];
+const MAX_OUT_OF_LINE: [u16; 2] = [128, 12];
+/// A constructor that assigns very many properties may add this many for each in-object slot.
+const OUT_OF_LINE_PER_SLOT: u16 = 4;
 
 impl Cx<'_> {
     /// Adds a property that the object lacks.
@@ -26,11 +28,13 @@ impl Cx<'_> {
         addition: Addition,
     ) -> Result<()> {
         let shape = object.shape(self);
-        let out_of_line = shape.stored_count().saturating_sub(shape.in_object_capacity());
+        let (stored, in_object): (u16, u16) =
+            (self.raw(shape).stored_count(), shape.in_object_capacity().into());
         let addition = if key.as_symbol().is_some() { Addition::Named } else { addition };
+        let earned = if addition == Addition::Named { OUT_OF_LINE_PER_SLOT * in_object } else { 0 };
         if shape.has(ShapeFlags::DICTIONARY)
             || shape.property_count() >= MAX_FAST_PROPERTIES
-            || out_of_line >= MAX_OUT_OF_LINE[addition as usize]
+            || stored >= in_object + MAX_OUT_OF_LINE[addition as usize].max(earned)
         {
             let table = self.dictionary_with_room(object)?;
             table.append(key, value, details);
@@ -38,7 +42,7 @@ impl Cx<'_> {
             return Ok(());
         }
         let next = self.shape_with_property(shape, key, details)?;
-        self.transition(object, next, next.location(details.with_slot(shape.stored_count())), value)
+        self.transition(object, next, next.location(details.with_slot(stored)), value)
     }
 
     /// Moves an object to a shape that adds a stored property at `location`.
@@ -49,15 +53,27 @@ impl Cx<'_> {
         location: Location,
         value: Local<'_>,
     ) -> Result<()> {
-        let capacity = self.raw(object).property_array().map_or(0, Handle::slot_count);
-        if matches!(location, Location::OutOfLine(index) if index as usize >= capacity) {
-            let grown = self.allocate_array::<PropertyArray>(capacity + (capacity / 2).max(2))?;
-            self.raw(object).property_array().inspect(|&old| grown.copy_slots(0, old, 0, capacity));
-            self.set_named_store(object, grown.upcast())?;
+        if let Location::OutOfLine(index) = location {
+            self.reserve_property(object, index as usize)?;
         }
         self.raw(object).write(location, value);
         object.set_shape(shape);
         Ok(())
+    }
+
+    /// Makes room for the next slot of the property array.
+    pub(crate) fn reserve_property(
+        &mut self,
+        object: Local<'_, JsObject>,
+        index: usize,
+    ) -> Result<()> {
+        let capacity = self.raw(object).property_array().map_or(0, Handle::slot_count);
+        if index < capacity {
+            return Ok(());
+        }
+        let grown = self.allocate_array::<PropertyArray>(capacity + (capacity / 2).max(2))?;
+        self.raw(object).property_array().inspect(|&old| grown.copy_slots(0, old, 0, capacity));
+        self.set_named_store(object, grown.upcast())
     }
 
     /// Gives a property this value and these details, whatever it had before.
@@ -82,7 +98,10 @@ impl Cx<'_> {
             )?;
         }
         let object = self.raw(object);
-        object.write(object.find_own(key).expect("the property is still there").location, value);
+        let found = object.find_own(key).expect("the property is still there");
+        object.overwrite(key, found.location, value);
+        // Any value is new to a property that was derived.
+        self.isolate.recheck(object.shape().id());
         Ok(())
     }
 
@@ -124,6 +143,7 @@ impl Cx<'_> {
                 self.root(self.raw(shape).base().back_pointer().expect("it has a property"));
             let previous = self.shape_variant(parent, shape.elements_kind(), shape.flags())?;
             if details.as_derived().is_none() {
+                self.raw(shape).note_changing_field(shape.property_count() - 1);
                 self.raw(object).write(shape.location(details), Undefined);
             }
             object.set_shape(previous);
@@ -135,6 +155,7 @@ impl Cx<'_> {
         if table.is_mostly_empty() {
             let smaller = self.copy_table(table, table.used())?;
             self.set_named_store(object, smaller.upcast())?;
+            self.raw(object).invalidate();
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ impl<'h> Raw<'h, JsObject> {
     /// Invalidates whatever relies on which properties this object has, or where it keeps them.
     pub(crate) fn invalidate(self) {
         let Some(info) = self.prototype_info() else { return };
+        self.isolate.recheck(self.shape().id());
         let mut pending = Vec::from_iter(info.validity());
         info.clear_validity();
         while let Some(cell) = pending.pop() {
@@ -60,7 +61,7 @@ impl<'s> Cx<'s> {
         }
         let info = self.make_unique(object, more)?;
         if self.raw(object).may_have_elements() {
-            self.isolate.prototypes_lack_elements.set(false);
+            self.isolate.note_prototype_with_elements();
         }
         Ok(info)
     }
@@ -78,6 +79,7 @@ impl<'s> Cx<'s> {
         unique.set_flags(kept | ShapeFlags::UNIQUE | ShapeFlags::DICTIONARY);
         unique.set_elements_kind(shared.elements_kind());
         unique.set_owner(info);
+        info.set_object(object);
         self.raw(shared).prototype().inspect(|&prototype| unique.set_prototype(prototype));
         self.raw(shared)
             .constructor_info()

@@ -45,11 +45,11 @@ impl<P: Place> Handle<'_, P, Shape> {
     /// Where an instance keeps the property with these details.
     #[inline(always)]
     pub(crate) fn location(self, details: Details) -> Location {
-        match (details.as_derived(), details.slot().checked_sub(self.in_object_capacity())) {
+        match (details.as_derived(), details.slot().checked_sub(self.in_object_capacity().into())) {
             (Some(which), _) => Location::Derived(which),
-            (None, None) => {
-                Location::InObject(u32::from(self.first_property_word() + details.slot()))
-            }
+            (None, None) => Location::InObject(
+                u32::from(self.first_property_word()) + u32::from(details.slot()),
+            ),
             (None, Some(index)) => Location::OutOfLine(index.into()),
         }
     }
@@ -71,12 +71,22 @@ impl<'h> Raw<'h, Shape> {
         Some(table.details(entry))
     }
 
-    pub(crate) fn property(self, index: u8) -> (Raw<'h, PropertyKey>, Details) {
+    pub(crate) fn property(self, index: u16) -> (Raw<'h, PropertyKey>, Details) {
         let table = self.descriptor_table().expect("the shape has that many properties");
         (
             table.key(index.into()).expect("descriptors are never deleted"),
             table.details(index.into()),
         )
+    }
+
+    /// How many of its properties have a slot in the instance.
+    pub(crate) fn stored_count(self) -> u16 {
+        let latest_first = (0..self.property_count()).rev().map(|index| self.property(index).1);
+        latest_first
+            .filter(|it| it.as_derived().is_none())
+            .map(|it| it.slot() + 1)
+            .next()
+            .unwrap_or(0)
     }
 
     /// The properties of a fast shape, in order of addition.

@@ -11,6 +11,8 @@ const KEY: usize = 0;
 const VALUE: usize = 1;
 const DETAILS: usize = 2;
 const ENTRY_SLOTS: usize = 3;
+/// Beside the details: the value is not constant. See [`super::constancy`].
+const CHANGES: i32 = 1 << Details::BITS;
 
 impl PropertyTable {
     /// The word, counted from the header, that holds an entry's value.
@@ -38,7 +40,17 @@ impl<P: Place> Handle<'_, P, PropertyTable> {
     }
 
     pub(crate) fn set_details(self, entry: u32, details: Details) {
-        self.set_at(entry as usize * ENTRY_SLOTS + DETAILS, details.to_smi());
+        let kept = if self.changes(entry) { CHANGES } else { 0 };
+        self.set_at(entry as usize * ENTRY_SLOTS + DETAILS, details.to_smi() | kept);
+    }
+
+    #[inline]
+    pub(crate) fn changes(self, entry: u32) -> bool {
+        self.peek().slot(entry as usize * ENTRY_SLOTS + DETAILS).word().0 as i32 & CHANGES != 0
+    }
+
+    pub(super) fn set_changes(self, entry: u32) {
+        self.set_at(entry as usize * ENTRY_SLOTS + DETAILS, self.details(entry).to_smi() | CHANGES);
     }
 
     pub(crate) fn set_value(self, entry: u32, value: impl Is<Value>) {
@@ -144,6 +156,9 @@ impl<'s> Cx<'s> {
         let source = self.raw(source);
         for (entry, key) in source.keys_below(limit) {
             copy.append(key, source.value(entry), source.details(entry));
+            if source.changes(entry) {
+                copy.set_changes(copy.used() - 1);
+            }
         }
         copy.set_index_bound(source.index_bound());
         Ok(copy)

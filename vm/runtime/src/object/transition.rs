@@ -23,7 +23,7 @@ impl<'h> Raw<'h, Shape> {
     }
 
     /// The existing child of a shape that is no variant, which adds this property.
-    pub(super) fn child_with<P: Place>(
+    pub(crate) fn child_with<P: Place>(
         self,
         key: Handle<'_, P, PropertyKey>,
         details: Details,
@@ -102,7 +102,6 @@ impl<'s> Cx<'s> {
         let parent = self.raw(parent);
         child.set_flags(parent.flags());
         child.set_property_count(parent.property_count());
-        child.set_stored_count(parent.stored_count());
         child.set_back_pointer(parent);
         parent.prototype().inspect(|&prototype| child.set_prototype(prototype));
         parent.descriptors().inspect(|&descriptors| child.set_descriptors(descriptors));
@@ -138,7 +137,7 @@ impl<'s> Cx<'s> {
         details: Details,
     ) -> Result<Local<'s, Shape>> {
         let base = self.root(self.raw(shape).base());
-        let details = details.with_slot(base.stored_count());
+        let details = details.with_slot(self.raw(base).stored_count());
         let child = match self.raw(base).child_with(key, details) {
             Some(known) => self.root(known),
             None => self.add_transition(base, key, details)?,
@@ -163,7 +162,6 @@ impl<'s> Cx<'s> {
         table.append(key, Undefined, details);
         child.set_descriptors(table);
         child.set_property_count(count + 1);
-        child.set_stored_count(parent.stored_count() + u8::from(details.as_derived().is_none()));
         self.link_child(parent, child)?;
         self.trace_shape(ShapeChange::Transition, Some(parent), child);
         Ok(child)
@@ -208,6 +206,8 @@ impl<'s> Cx<'s> {
     ) -> Result<Local<'s, Shape>> {
         let mut replayed = root;
         for index in 0..shape.property_count() {
+            // An object may come back to this shape with other values.
+            self.raw(shape).note_changing_field(index);
             let (key, details) = self.raw(shape).property(index);
             let key = self.root(key);
             replayed = self.shape_with_property(replayed, key, change(key, details))?;

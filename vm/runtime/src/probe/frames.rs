@@ -16,7 +16,7 @@ const NAME_PREFIX: usize = 64;
 /// handler, and is good until the next collection.
 #[derive(Clone, Copy)]
 pub(super) struct Imprint {
-    /// The frame's `Code` or, if it has none, its callee.
+    /// The frame's `Code` or `OptimizedCode` or, if it has none, its callee.
     pub(super) subject: Word,
     pub(super) offset: u32,
 }
@@ -65,14 +65,20 @@ impl Imprint {
     ) -> impl Iterator<Item = SourceFrame<'h>> {
         // SAFETY: the caller's contract.
         let subject = unsafe { Raw::<Value>::from_word(isolate, self.subject) };
-        match subject.cast::<Code>() {
+        let inlined = subject
+            .cast::<OptimizedCode>()
+            .into_iter()
+            .flat_map(move |it| it.running_at(self.offset));
+        let plain = match subject.cast::<Code>() {
             Some(code) => Some(SourceFrame {
                 info: code.info(),
                 running: self.offset.checked_sub(1).map(|offset| (code, offset)),
             }),
             None => subject.cast::<JsFunction>().map(|it| SourceFrame::entering(it.shared())),
-        }
-        .into_iter()
+        };
+        inlined
+            .map(|running| SourceFrame { info: running.0.info(), running: Some(running) })
+            .chain(plain)
     }
 }
 
@@ -103,7 +109,10 @@ impl ProgramCounters {
 
     /// The present offset of a frame that holds `subject`, if the thread was in its machine code.
     fn compiled_offset(self, subject: Raw<'_>) -> Option<u32> {
-        subject.cast::<Code>()?.offset_at_machine_pc(self.machine)
+        match subject.cast::<OptimizedCode>() {
+            Some(optimized) => optimized.offset_at_machine_pc(self.machine),
+            None => subject.cast::<Code>()?.offset_at_machine_pc(self.machine),
+        }
     }
 
     /// Once a function is compiled, the interpreter's address may be left over from before.
@@ -151,7 +160,7 @@ impl<'h> SourceFrame<'h> {
 
     /// A built-in has none.
     pub fn script(self) -> Option<Raw<'h, Script>> {
-        self.info.script()
+        self.info.script().filter(|_| !self.info.is_stand_in())
     }
 
     /// Where the function's text starts.

@@ -15,6 +15,7 @@ pub struct Library {
     pub object_prototype: &'static Template,
     pub function_prototype: &'static Template,
     pub array_prototype: &'static Template,
+    pub array_iterator_prototype: &'static Template,
     pub boolean_prototype: &'static Template,
     pub number_prototype: &'static Template,
     pub string_prototype: &'static Template,

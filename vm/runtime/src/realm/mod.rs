@@ -17,6 +17,7 @@ use crate::*;
 #[derive(Clone, Copy)]
 pub(crate) enum RealmShape {
     Object,
+    ArrayIterator,
     Arguments { sloppy: bool },
     Native { constructor: bool },
     Array(ElementsKind),
@@ -32,7 +33,7 @@ pub(crate) enum RealmValue {
 }
 
 const VALUE_COUNT: usize = 2;
-const ARRAY_SHAPES: usize = VALUE_COUNT + 5;
+const ARRAY_SHAPES: usize = VALUE_COUNT + 6;
 const CLOSURE_SHAPES: usize = ARRAY_SHAPES + ElementsKind::Dictionary as usize;
 
 impl RealmShape {
@@ -42,9 +43,17 @@ impl RealmShape {
             Self::Object => VALUE_COUNT,
             Self::Arguments { sloppy } => VALUE_COUNT + 1 + sloppy as usize,
             Self::Native { constructor } => VALUE_COUNT + 3 + constructor as usize,
+            Self::ArrayIterator => VALUE_COUNT + 5,
             Self::Array(kind) => ARRAY_SHAPES + kind as usize,
             Self::Closure(kind) => CLOSURE_SHAPES + kind as usize,
         }
+    }
+}
+
+impl<'h> Raw<'h, Realm> {
+    #[inline]
+    pub(crate) fn known_shape(self, which: RealmShape) -> Option<Raw<'h, Shape>> {
+        self.shapes().try_at(which.index()).map(Handle::expect)
     }
 }
 
@@ -161,8 +170,8 @@ impl<'s> Cx<'s> {
 
     #[inline]
     pub(crate) fn realm_shape(&mut self, which: RealmShape) -> Result<Local<'s, Shape>> {
-        match self.raw_realm().shapes().try_at(which.index()) {
-            Some(known) => Ok(self.root(known.expect())),
+        match self.raw_realm().known_shape(which) {
+            Some(known) => Ok(self.root(known)),
             None => self
                 .make_realm_shape(which)
                 .inspect(|&shape| self.raw_realm().shapes().set_at(which.index(), shape)),
@@ -174,6 +183,10 @@ impl<'s> Cx<'s> {
         let library = self.isolate.library;
         match which {
             RealmShape::Object => self.literal_root_shape(0),
+            RealmShape::ArrayIterator => {
+                let prototype = self.intrinsic(library.array_iterator_prototype)?;
+                self.root_shape(Some(prototype), Kind::JsArrayIterator, 0, ShapeFlags::empty())
+            }
             RealmShape::Arguments { sloppy } => self.make_arguments_shape(sloppy),
             RealmShape::Closure(kind) => self.make_closure_shape(kind),
             RealmShape::Native { constructor } => {

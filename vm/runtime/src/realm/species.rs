@@ -30,7 +30,7 @@ impl Cx<'_> {
         is_default && constructor.is_none_or(|made| self.is_own_species(made.expect()))
     }
 
-    fn is_own_species(&self, constructor: Raw<'_, JsObject>) -> bool {
+    pub(crate) fn is_own_species(&self, constructor: Raw<'_, JsObject>) -> bool {
         let found = constructor.find_own(self.symbol(WellKnown::Species).as_key());
         found.filter(|found| found.details.is_accessor()).is_some_and(|found| {
             let native = || {

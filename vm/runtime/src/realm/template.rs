@@ -130,6 +130,17 @@ impl Property {
         Self { key: StaticKey::Symbol(symbol), ..self }
     }
 
+    /// The same method or getter, which the optimizer knows as `inlined`.
+    pub const fn inlined(mut self, inlined: optimized::Inlined) -> Self {
+        match &mut self.recipe {
+            Recipe::Method(native) | Recipe::Accessor { getter: Some(native), .. } => {
+                native.inlined = Some(inlined);
+            }
+            _ => panic!("only a function can be inlined"),
+        }
+        self
+    }
+
     pub const fn with(self, attributes: Attributes) -> Self {
         Self { attributes, ..self }
     }

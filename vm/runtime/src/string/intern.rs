@@ -10,7 +10,7 @@ use crate::*;
 
 /// The low bit of a hash field: the string is the one with its text in the table. The other bits
 /// are the hash, or 0 until it is computed.
-pub(crate) const INTERNED: u32 = 1;
+pub const INTERNED: u32 = 1;
 
 /// Room for the names that every isolate interns.
 const INITIAL_STRINGS: usize = 300;

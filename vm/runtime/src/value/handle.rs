@@ -182,7 +182,7 @@ impl<'s, T> Local<'s, T> {
     /// # Safety
     /// The slot is the caller's own, not one that others rely on to stay as it is.
     #[inline(always)]
-    pub(super) unsafe fn overwrite(self, value: impl Is<T>) {
+    pub(crate) unsafe fn overwrite(self, value: impl Is<T>) {
         // SAFETY: the slot outlasts `'s`.
         unsafe { self.place.0.as_ref() }.set(value.word_for(self.isolate).0);
     }

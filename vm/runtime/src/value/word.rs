@@ -13,7 +13,7 @@
 use caroni_heap::Address;
 
 /// An encoded value. It keeps nothing alive, and goes stale when the collector runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Word(pub(crate) u64);
 
@@ -148,6 +148,19 @@ impl Word {
     #[inline(always)]
     pub(crate) const fn address(self) -> Address {
         Address::from_word(self.0)
+    }
+}
+
+impl std::fmt::Display for Word {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (*self, self.as_number()) {
+            (_, Some(number)) => write!(formatter, "{number}"),
+            (Self::HOLE, _) => formatter.write_str("hole"),
+            (Self::NULL, _) => formatter.write_str("null"),
+            (Self::UNDEFINED, _) => formatter.write_str("undefined"),
+            (Self::TRUE | Self::FALSE, _) => write!(formatter, "{}", *self == Self::TRUE),
+            _ => write!(formatter, "{:#x}", self.0),
+        }
     }
 }
 

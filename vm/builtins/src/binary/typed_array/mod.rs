@@ -6,6 +6,7 @@ mod prototype;
 
 use std::fmt::Display;
 
+use caroni_runtime::optimized::Inlined;
 use caroni_runtime::*;
 pub use constructor::new_typed_array;
 pub(crate) use exotic::TypedArrayMethods;
@@ -36,7 +37,7 @@ static TYPED_ARRAY_PROTOTYPE: Template = Template::object(
         Property::getter("buffer", prototype::buffer),
         Property::getter("byteLength", prototype::byte_length),
         Property::getter("byteOffset", prototype::byte_offset),
-        Property::getter("length", prototype::length),
+        Property::getter("length", prototype::length).inlined(Inlined::TypedLength),
         Property::method("entries", 0, iterator::entries::<Typed>),
         Property::method("keys", 0, iterator::keys::<Typed>),
         Property::object("values", &VALUES),

@@ -14,7 +14,8 @@ use super::Step;
 use super::stack::Frame;
 use super::state::{Memory, Thread, UNSET};
 use crate::input::{Unit, splits_pair, unit_at, unit_before};
-use crate::program::instruction::{Address, ClassId, FAIL, FilterId, Instruction};
+use crate::machine::{Loan, MachineCode};
+use crate::program::instruction::{Address, ClassId, FAIL, FilterId, Instruction, SEEK};
 use crate::program::{Class, Program};
 use crate::syntax::tree::Direction;
 
@@ -60,7 +61,7 @@ impl<'a, U: Unit> Interpreter<'a, U> {
         assert!(input.len() < UNSET as usize, "the input is too long");
         let mut interpreter = Self { program, input, memory, thread: *thread, fuel: FUEL };
         let Err(step) = interpreter.run_until_stopped();
-        *thread = interpreter.thread;
+        *thread = Thread { work: (FUEL - interpreter.fuel) as usize, ..interpreter.thread };
         step
     }
 
@@ -69,10 +70,17 @@ impl<'a, U: Unit> Interpreter<'a, U> {
         if mem::take(&mut self.thread.fresh) {
             self.begin()?;
         }
+        let machine_code = self.program.machine_code[usize::from(U::WIDE)].get();
         loop {
             self.fuel -= 1;
             if self.fuel < 0 {
                 return Err(Step::Paused);
+            }
+            if let Some(code) = machine_code
+                && self.thread.address != SEEK
+                && self.thread.progress == 0
+            {
+                self.lend_to(&**code)?;
             }
             match self.execute()? {
                 Flow::Next => self.thread.address += 1,
@@ -81,6 +89,18 @@ impl<'a, U: Unit> Interpreter<'a, U> {
                 Flow::Backtrack => self.thread.address = self.backtrack()?,
             }
         }
+    }
+
+    #[inline(always)]
+    fn lend_to(&mut self, code: &dyn MachineCode) -> Result<(), Step> {
+        let Memory { registers, stack } = &mut *self.memory;
+        let Thread { address, position, sticky, .. } = self.thread;
+        let (frames, depth, fuel) = (&mut stack.frames[..], stack.depth, self.fuel);
+        let mut loan = Loan { registers, frames, depth, address, position, fuel, sticky };
+        let outcome = code.run(U::classify(self.input), &mut loan);
+        (self.thread.address, self.thread.position) = (loan.address, loan.position);
+        (stack.depth, self.fuel) = (loan.depth, loan.fuel);
+        outcome.map_or(Ok(()), Err)
     }
 
     #[inline(always)]

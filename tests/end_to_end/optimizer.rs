@@ -1,0 +1,170 @@
+//! The optimizing tier: what it reports, and what it must not change.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::harness::{Caroni, Outcome, tests};
+
+/// Defines `optimize(f, ...arguments)`, which warms a function up first, and `isOptimized(f)`.
+const STEERING: &str = "\
+    function optimize(f, ...values) { %PrepareFunctionForOptimization(f); f(...values); f(...values); %OptimizeFunctionOnNextCall(f); } \
+    function isOptimized(f) { return (%GetOptimizationStatus(f) & 8) !== 0; } ";
+
+/// Runs `source` as `app.js`, whose lines keep their numbers.
+fn run(caroni: &Caroni, flags: &[&str], source: &str) -> Outcome {
+    caroni.write("app.js", format!("{source}\n{STEERING}"));
+    caroni.tool(&[&["--allow-natives-syntax", "--expose-gc"], flags, &["app.js"]].concat())
+}
+
+fn json(caroni: &Caroni, name: &str) -> Value {
+    serde_json::from_str(&caroni.read(name)).unwrap()
+}
+
+tests! {
+    fn a_hot_loop_is_optimized_again_after_a_new_call(caroni) {
+        let source = "function addTwo(a, b) { return a + b; }
+function main(isLate) {
+  if (!isLate) return addTwo(10, 10);
+  return addTwo('hello', 'world');
+}
+for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));";
+        let trace = run(caroni, &["--trace-opt", "--trace-deopt"], source).succeeds();
+        let events: Vec<_> = trace.lines().filter(|line| line.contains(" main at ") && !line.starts_with("[optimizing")).collect();
+        assert!(matches!(events[..], [first, _, last] if [first, last].iter().all(|it| it.starts_with("[optimized main"))), "{trace}");
+        assert!(events[1].starts_with("[deoptimizing main at ") && events[1].ends_with("app.js:4:10: call never ran before]"), "{trace}");
+    }
+
+    fn natives_steer_and_report(caroni) {
+        let source = "function half(x) { return x / 2; }
+            const seen = [isOptimized(half)];
+            optimize(half, 4);
+            seen.push(half(8), isOptimized(half), half(3), isOptimized(half));
+            optimize(half, 3);
+            seen.push(isOptimized(half), %DeoptimizeFunction(half), isOptimized(half));
+            console.log(...seen);";
+        run(caroni, &[], source).prints("false 4 true 1.5 false true undefined false");
+        run(caroni, &["--max-tier=baseline"], source).prints("false 4 false 1.5 false false undefined false");
+    }
+
+    fn deoptimization_never_loops(caroni) {
+        let source = "const values = [1, 0.5, 'a', 2n, null, {}, [1], undefined, 2 ** 31];
+            function mix(value, list) { try { return value * 2 + list[value] + value.x; } catch { return 0; } }
+            for (let turn = 0; turn < 300; turn++) {
+              %OptimizeFunctionOnNextCall(mix);
+              mix(values[turn % 9], values[turn % 7]);
+            }
+            console.log(isOptimized(mix));";
+        let trace = run(caroni, &["--trace-deopt"], source).succeeds();
+        assert!((2..24).contains(&trace.lines().count()) && trace.ends_with("true\n"), "{trace}");
+    }
+
+    fn the_graph_shows_an_inlined_object_gone(caroni) {
+        let source = "function Point(x, y) { this.x = x; this.y = y; }
+            function sum(x, y) { const point = new Point(x, y); return point.x + point.y; }
+            %PrepareFunctionForOptimization(Point);
+            for (let turn = 0; turn < 20; turn++) sum(1, 2);
+            optimize(sum, 1, 2);
+            console.log(sum(3, 4), sum(2 ** 31 - 1, 1));";
+        let output = run(caroni, &["--print-opt-graph"], source).succeeds();
+        assert!(output.contains("Checked(Add)") && !output.contains("Allocate") && !output.contains("Call"), "{output}");
+        assert!(output.ends_with("7 2147483648\n"), "{output}");
+    }
+
+    fn a_stack_trace_has_the_inlined_frames(caroni) {
+        let source = "class Inner { constructor(make) { this.stack = make().stack; } }
+            const middle = { method(make) { return new Inner(make).stack; } };
+            function outer(make) { return middle.method(make); }
+            for (let turn = 0; turn < 20; turn++) outer(Error);
+            const top = (stack) => stack.split('\\n').slice(0, 4).join();
+            const before = top(outer(Error));
+            optimize(outer, Error);
+            console.log(top(outer(Error)) === before, isOptimized(outer), /new Inner.*Object.method.*outer/.test(before));";
+        run(caroni, &[], source).prints("true true true");
+    }
+
+    fn both_samplers_see_inlined_functions(caroni) {
+        let source = "function spin(x) { for (let turn = 0; turn < 500; turn++) x = Math.imul(x, x) + turn | 0; return x; }
+            function make(x) { return { x, y: x, z: x }; }
+            function outer(x) { return make(spin(x)); }
+            for (let turn = 0; turn < 20; turn++) outer(1);
+            optimize(outer, 1);
+            const end = Date.now() + 300;
+            for (let turn = 0; turn < 20000 || Date.now() < end; turn++) globalThis.kept = [outer(turn), globalThis.kept];
+            console.log(isOptimized(outer));";
+        let flags = ["--cpu-prof", "--cpu-prof-name=cpu.json", "--heap-prof", "--heap-prof-name=heap.json", "--heap-prof-interval=4096"];
+        run(caroni, &flags, source).prints("true");
+        let name = |node: &Value| node["callFrame"]["functionName"].as_str().unwrap().to_owned();
+
+        let cpu = json(caroni, "cpu.json");
+        let nodes = cpu["nodes"].as_array().unwrap();
+        let is_child = |parent: &Value, child: &Value| parent["children"].as_array().is_some_and(|it| it.contains(&child["id"]));
+        let hits = |wanted| nodes.iter().filter(|it| name(it) == wanted).map(|it| it["hitCount"].as_u64().unwrap_or(0)).sum::<u64>();
+        assert!(hits("spin") > 4 * hits("outer"), "{cpu}");
+        assert!(nodes.iter().filter(|it| name(it) == "spin").all(|spin| nodes.iter().any(|it| name(it) == "outer" && is_child(it, spin))));
+
+        let (heap, mut bytes) = (json(caroni, "heap.json"), 0);
+        let mut pending = vec![(String::new(), &heap["head"])];
+        while let Some((caller, node)) = pending.pop() {
+            bytes += node["selfSize"].as_u64().filter(|_| (&*caller, &*name(node)) == ("outer", "make")).unwrap_or(0);
+            pending.extend(node["children"].as_array().unwrap().iter().map(|child| (name(node), child)));
+        }
+        assert!(bytes > 20_000 * 32 / 2, "{heap}");
+    }
+
+    fn a_snapshot_has_what_only_an_inlined_frame_holds(caroni) {
+        let source = "class Held { constructor() { this.size = 1; } }
+            const v8 = require('node:v8');
+            const actions = [() => 0, () => 1, () => v8.writeHeapSnapshot('held.heapsnapshot')];
+            function inner(action, make) { const held = make(); action(); return held.size; }
+            function outer(action) { return inner(action, Reflect.construct.bind(null, Held, [])); }
+            for (let turn = 0; turn < 20; turn++) outer(actions[turn % 2]);
+            optimize(outer, actions[0]);
+            console.log(outer(actions[2]), isOptimized(outer));";
+        run(caroni, &[], source).prints("1 true");
+        let summary: Value = serde_json::from_str(&caroni.tool(&["heap", "summary", "--json", "held.heapsnapshot"]).succeeds()).unwrap();
+        assert!(summary["classes"].as_array().unwrap().iter().any(|it| it["name"] == "Held" && it["count"] == 1), "{summary}");
+    }
+
+    fn code_keeps_no_object_alive(caroni) {
+        let source = "function read(object) { return object.method(); }
+            const weak = (() => {
+              const prototype = { method() { return 1; } };
+              optimize(read, Object.create(prototype));
+              return new WeakRef(prototype);
+            })();
+            const before = isOptimized(read);
+            setTimeout(() => { gc(); console.log(before, weak.deref(), isOptimized(read), read({ method: () => 2 })); });";
+        run(caroni, &[], source).prints("true undefined false 2");
+    }
+
+    fn code_is_counted_and_freed(caroni) {
+        let source = "const make = (turn) => { const f = new Function('x', `return x * ${turn};`); optimize(f, 2); return f; };";
+        let flags = ["--max-old-space-size=8", "--max-semi-space-size=1"];
+        let dropping = format!("{source} for (let turn = 0; turn < 4000; turn++) make(turn); console.log('done');");
+        run(caroni, &flags, &dropping).prints("done");
+        let keeping = format!("{source} globalThis.all = Array.from({{ length: 4000 }}, (_, turn) => make(turn));");
+        run(caroni, &flags, &keeping).fails(5, &["heap limit"]);
+    }
+
+    fn compiled_patterns_can_be_interrupted_and_are_bounded(caroni) {
+        let endless = "try { require('node:vm').runInThisContext('/(a+)+b|c$/.test(`a`.repeat(80))', { timeout: 100 }); }
+            catch (error) { console.log(error.code); }";
+        run(caroni, &["--always-opt"], endless).prints("ERR_SCRIPT_EXECUTION_TIMEOUT");
+        let deep = "/^(?:a|ab|b)*$/.test('ab'.repeat(4e6))";
+        run(caroni, &["--always-opt", "--max-old-space-size=24"], deep).fails(5, &["heap limit"]);
+    }
+
+    fn compiled_patterns_agree_with_the_interpreter(caroni) {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/tiers/patterns.js");
+        let [interpreted, compiled] = ["--jitless", "--always-opt"].map(|flag| caroni.tool(&[flag, script, "1", "300"]).succeeds());
+        interpreted.lines().zip(compiled.lines()).for_each(|(expected, actual)| assert_eq!(actual, expected));
+        assert_eq!(compiled.lines().count(), 300);
+    }
+
+    fn generated_programs_agree_in_all_tiers(_caroni) {
+        let compare = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/tiers/compare");
+        let output = Command::new(compare).args([env!("CARGO_BIN_EXE_caroni"), "1", "100"]).output().unwrap();
+        Outcome::from(output).prints("100 programs agree");
+    }
+}
