@@ -1,6 +1,7 @@
 //! A page in headless Chromium, which can reach no host but 127.0.0.1.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -21,10 +22,11 @@ const WITH_PIPES: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"
 const FLAGS: &[&str] = &[
     "--headless",
     "--remote-debugging-pipe",
-    "--no-sandbox",
     "--no-first-run",
     "--no-proxy-server",
     "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
     "--disable-background-networking",
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -47,6 +49,8 @@ impl Browser {
         let (chromium, home) = (outside::program("chromium")?, TempDir::new().unwrap());
         let mut command = Command::new("sh");
         command.args(["-c", WITH_PIPES]).arg(chromium).args(FLAGS);
+        // Chromium refuses to run as root in its sandbox.
+        command.args((home.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
         command.arg(format!("--user-data-dir={}", home.path().display()));
         command.envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMPDIR"].map(|it| (it, home.path())));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);

@@ -15,18 +15,18 @@ const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// A client that has stalled does not keep the process from ending.
 const MAX_UNANSWERED_PINGS: u32 = 3;
 
+/// A quick client says so before the wait has begun.
 #[derive(Default)]
-struct IsWaiting(Cell<bool>);
+struct MayRun(Cell<bool>);
 
 /// Serves requests until one is `Runtime.runIfWaitingForDebugger`.
 pub fn wait_for_debugger(cx: &mut Cx<'_>) -> Result<()> {
-    let IsWaiting(is_waiting) = cx.state();
-    is_waiting.set(true);
-    serve_while(cx, |_| Ok(is_waiting.get()))
+    let MayRun(may_run) = cx.state();
+    serve_while(cx, |_| Ok(!may_run.take()))
 }
 
 pub(crate) fn stop_waiting(cx: &Cx<'_>) {
-    cx.state::<IsWaiting>().0.set(false);
+    cx.state::<MayRun>().0.set(true);
 }
 
 /// Serves the clients of a program that has ended until they leave, so that they can finish their
