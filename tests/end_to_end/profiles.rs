@@ -77,7 +77,7 @@ tests! {
             function search(text) { return text.indexOf('ab'); }
             function repeat(work, argument) { for (const end = Date.now() + 100; Date.now() < end;) work(argument); }
             repeat(visit); repeat(search, 'a'.repeat(1e5)); repeat(() => gc());
-            setTimeout(() => {}, 100);").succeeds();
+            let naps = 0; setInterval(function () { if (++naps === 4) clearInterval(this); }, 50);").succeeds();
         let stacks = cpu_stacks(caroni);
         let find = |end: &str| {
             let found = stacks.iter().find(|(stack, _)| stack.ends_with(end));
@@ -96,7 +96,7 @@ tests! {
 
     fn bytes_are_estimated_without_bias(caroni) {
         // Each allocation is a collection under stress, so fewer are sampled more closely.
-        let (rounds, interval) = if caroni.mode == Mode::Stress { (600, 8) } else { (20_000, 512) };
+        let (rounds, interval) = if caroni.mode == Mode::Stress { (2000, 8) } else { (20_000, 512) };
         let source = format!("
             function small() {{ return {{ x: 1, y: 2 }}; }}
             function large() {{ return {{ a: 1, b: 2, c: 3, d: 4, e: 5, f: 6, g: 7, h: 8 }}; }}

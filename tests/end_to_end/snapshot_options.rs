@@ -38,7 +38,7 @@ fill();");
     fn redaction_keeps_names_and_no_data(caroni) {
         let snapshot = at_exit(caroni, &["--heapsnapshot-redact"], "
             class Account { constructor(secret) { this.password = secret; } }
-            const secret = ['hunter', 2].join(''), long = secret.repeat(40);
+            const secret = ['hunter', 2].join(''), long = Array(40).fill(secret).join('');
             globalThis.account = new Account(secret);
             globalThis.kept = [long + long, long.slice(3), new RegExp(secret), new Error(secret), Object(secret),
                 new Map([[secret, 1]]), new WeakMap([[account, secret]]), Symbol(secret), 'literal hunter',

@@ -16,6 +16,14 @@ pub(super) struct Header {
     pub edge_count: u64,
     #[serde(default)]
     pub extra_native_bytes: u64,
+    pub origin: Option<Origin>,
+}
+
+/// Only Caroni says which heap a snapshot is of, and how many it has taken of that.
+#[derive(Deserialize)]
+pub(super) struct Origin {
+    pub heap: String,
+    pub number: u64,
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 //! The reader checks every index, so that the analyses can rely on them.
 
 mod error;
+mod exports;
 mod header;
 mod node;
 mod read;
@@ -38,6 +39,7 @@ pub struct Snapshot {
     attachments: Vec<(Node, bool)>,
     traces: Traces,
     extra_native_bytes: u64,
+    origin: Option<header::Origin>,
 }
 
 /// Where a function, or the constructor of an object, is defined. Lines and columns start at 0.
@@ -134,6 +136,12 @@ impl Snapshot {
         self.kind(node) == NodeKind::Object
             && (self.name(node).strip_prefix("system / Context"))
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(" / "))
+    }
+
+    /// The function, if the node is the suspended frame of a generator or an async function.
+    pub fn suspended_function(&self, node: Node) -> Option<Node> {
+        let is_frame = self.kind(node) == NodeKind::Object && self.name(node) == "Generator";
+        is_frame.then(|| self.field(node, "function"))?
     }
 
     pub fn location(&self, node: Node) -> Option<Location> {

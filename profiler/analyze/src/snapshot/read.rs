@@ -41,10 +41,13 @@ impl Snapshot {
         for key in ["nodes", "edges", "strings"] {
             ensure!(seen.iter().any(|it| it == key), "it has no section `{key}`");
         }
-        snapshot.extra_native_bytes = header.map_or(0, |header| header.extra_native_bytes);
+        if let Some(Header { extra_native_bytes, origin, .. }) = header {
+            snapshot = Self { extra_native_bytes, origin, ..snapshot };
+        }
         snapshot.check_strings()?;
         snapshot.traces.link(&snapshot.strings)?;
         snapshot.mark_weak_map_values();
+        snapshot.name_exports();
         Ok(snapshot)
     }
 

@@ -20,7 +20,7 @@ impl fmt::Display for SequenceError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::DifferentProcesses => {
-                "are from different processes: the same ids stand for different objects in them"
+                "are from different processes, so their objects cannot be matched"
             }
             Self::OutOfOrder => "are out of order: give the snapshots as they were taken",
         })
@@ -44,6 +44,7 @@ pub struct Fates {
 /// Orders snapshots that have been matched with the same later one.
 #[derive(Clone, Copy)]
 pub struct Age {
+    number: Option<u64>,
     newest: u32,
     objects: usize,
     survivors: usize,
@@ -57,6 +58,10 @@ impl<'a> Later<'a> {
 
     pub fn fates(&self, earlier: &Snapshot) -> Result<Fates, SequenceError> {
         let later = self.snapshot;
+        let [heap, later_heap] = [earlier, later].map(|it| it.origin.as_ref().map(|it| &it.heap));
+        if heap != later_heap {
+            return Err(SequenceError::DifferentProcesses);
+        }
         let (mut survivors, mut mismatches) = (0, 0);
         let successors = PerNode::from_fn(earlier, |node| {
             let Some(&successor) = self.nodes.get(&earlier.id(node)) else { return Node::ROOT };
@@ -69,7 +74,7 @@ impl<'a> Later<'a> {
             }
             if is_same { successor } else { Node::ROOT }
         });
-        if mismatches as f64 > TOLERATED_MISMATCHES * survivors as f64 {
+        if heap.is_none() && mismatches as f64 > TOLERATED_MISMATCHES * survivors as f64 {
             return Err(SequenceError::DifferentProcesses);
         }
         let age = Age { survivors, ..Age::of(earlier) };
@@ -96,11 +101,20 @@ impl Age {
         let ids =
             snapshot.nodes().filter(|&it| has_lasting_id(snapshot, it)).map(|it| snapshot.id(it));
         let (objects, newest) = ids.fold((0, 0), |(count, newest), id| (count + 1, id.max(newest)));
-        Self { newest, objects, survivors: objects }
+        let number = snapshot.origin.as_ref().map(|origin| origin.number);
+        Self { number, newest, objects, survivors: objects }
+    }
+
+    /// Whether the object of a later snapshot with this id was there already.
+    pub fn knows(self, id: u32) -> bool {
+        id <= self.newest
     }
 
     /// Ids only rise, so the newest falls only if objects have died and none has been made.
     pub fn precedes(self, other: Self) -> bool {
+        if let Some((number, other)) = self.number.zip(other.number) {
+            return number <= other;
+        }
         self.newest <= other.newest
             || (self.objects > other.objects && self.survivors == other.survivors)
     }

@@ -71,8 +71,15 @@ impl NodeType {
     }
 }
 
+/// Which heap a snapshot is of, and how many have been taken of that. V8 has no such field.
+pub(super) struct Origin {
+    pub(super) heap: String,
+    pub(super) number: u64,
+}
+
 /// The file up to the end of its first member.
-pub(super) fn header(nodes: usize, edges: usize, sites: Option<usize>) -> String {
+pub(super) fn header(nodes: usize, edges: usize, sites: Option<usize>, origin: Origin) -> String {
+    let origin = json!({ "heap": origin.heap, "number": origin.number });
     let (node_fields, sites) = (node_fields(sites.is_some()), sites.unwrap_or(0));
     let mut node_types = vec![json!(NodeType::NAMES), json!("string")];
     node_types.resize(node_fields.len(), json!("number"));
@@ -87,6 +94,6 @@ pub(super) fn header(nodes: usize, edges: usize, sites: Option<usize>) -> String
         "location_fields": ["object_index", "script_id", "script_object_index", "line", "column"],
     });
     format!(
-        r#"{{"snapshot":{{"meta":{meta},"node_count":{nodes},"edge_count":{edges},"trace_function_count":{sites}}}"#
+        r#"{{"snapshot":{{"meta":{meta},"node_count":{nodes},"edge_count":{edges},"trace_function_count":{sites},"origin":{origin}}}"#
     )
 }

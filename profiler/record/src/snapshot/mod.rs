@@ -10,11 +10,12 @@ mod strings;
 mod traces;
 
 use std::cell::Cell;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use caroni_runtime::Cx;
 use caroni_runtime::inspect::{Edge, HeapGraph, Label, Locator, Node};
-use format::{EdgeType, NodeType};
+use format::{EdgeType, NodeType, Origin};
 use output::Output;
 use roots::{Synthetic, Target};
 use strings::Strings;
@@ -25,6 +26,20 @@ use crate::tracking::{self, Traces};
 #[derive(Default)]
 struct IsRedacted(Cell<bool>);
 
+/// Two runs of one program give their objects the same ids, so those cannot tell the runs apart.
+#[derive(Default)]
+struct Series {
+    seed: RandomState,
+    taken: Cell<u64>,
+}
+
+impl Series {
+    fn next(&self) -> Origin {
+        self.taken.update(|taken| taken + 1);
+        Origin { heap: format!("{:016x}", self.seed.hash_one(())), number: self.taken.get() }
+    }
+}
+
 /// Says whether the isolate's snapshots leave out the contents of strings, whoever asks for them.
 pub fn redact_snapshots(cx: &Cx<'_>, is_redacted: bool) {
     cx.state::<IsRedacted>().0.set(is_redacted);
@@ -33,7 +48,7 @@ pub fn redact_snapshots(cx: &Cx<'_>, is_redacted: bool) {
 /// Collects, and writes what is left. It allocates nothing in the heap.
 pub fn write_snapshot(cx: &mut Cx<'_>, sink: &mut dyn Write) -> io::Result<()> {
     let (is_redacted, samples) = (cx.state::<IsRedacted>().0.get(), timeline::samples(cx));
-    let traces = tracking::traces(cx);
+    let (origin, traces) = (cx.state::<Series>().next(), tracking::traces(cx));
     let traces = traces.as_ref().map(|traces| traces.lock());
     let (graph, traces) = (&cx.heap_graph(), traces.as_deref());
     let mut writer = Writer {
@@ -43,7 +58,7 @@ pub fn write_snapshot(cx: &mut Cx<'_>, sink: &mut dyn Write) -> io::Result<()> {
         strings: Strings::new(graph, is_redacted),
         output: Output::new(sink),
     };
-    writer.header()?;
+    writer.header(origin)?;
     writer.section("nodes", Writer::nodes)?;
     writer.section("edges", Writer::edges)?;
     writer.section("trace_function_infos", |writer| {
@@ -87,7 +102,7 @@ fn edge_count(node: Node<'_>) -> usize {
 }
 
 impl<'g> Writer<'g, '_> {
-    fn header(&mut self) -> io::Result<()> {
+    fn header(&mut self, origin: Origin) -> io::Result<()> {
         let nodes = Synthetic::ALL.len() + self.graph.node_count();
         let root_edges: usize = Synthetic::ALL.map(|it| it.edge_count(self.graph)).iter().sum();
         let edges = root_edges + self.graph.nodes().map(edge_count).sum::<usize>();
@@ -97,7 +112,8 @@ impl<'g> Writer<'g, '_> {
                 "too many objects for a snapshot",
             ));
         }
-        self.output.text(&format::header(nodes, edges, self.traces.map(|it| it.sites.len())));
+        let sites = self.traces.map(|it| it.sites.len());
+        self.output.text(&format::header(nodes, edges, sites, origin));
         Ok(())
     }
 
@@ -160,6 +176,9 @@ impl<'g> Writer<'g, '_> {
             Edge::Element(index) => (EdgeType::Element, index as usize),
             Edge::Property(label) => (EdgeType::Property, strings.index(label)),
             Edge::Variable(name) => (EdgeType::Context, strings.index(Label::Fixed(name))),
+            Edge::Local(name, function) => {
+                (EdgeType::Context, strings.index_of_local(name, function))
+            }
             Edge::Internal(name) => (EdgeType::Internal, strings.index(Label::Fixed(name))),
             Edge::Weak(name) => (EdgeType::Weak, strings.index(Label::Fixed(name))),
             Edge::Shortcut(name) => (EdgeType::Shortcut, strings.index(Label::Fixed(name))),

@@ -50,6 +50,9 @@ impl Synthetic {
             count += 1;
             Edge::Element(count)
         };
+        if self == Self::Stack {
+            for_each_variable(graph, &mut visitor);
+        }
         match self {
             Self::Root => {
                 visitor(numbered(), Target::Synthetic(Self::GcRoots));
@@ -71,6 +74,17 @@ impl Synthetic {
                 }
                 _ => {}
             }),
+        }
+    }
+}
+
+/// The outermost frame comes first, since it is what the inner ones borrow from.
+fn for_each_variable<'g>(graph: &'g HeapGraph<'_>, mut visitor: impl FnMut(Edge<'g>, Target<'g>)) {
+    for activation in Vec::from_iter(graph.activations()).into_iter().rev() {
+        for (register, node) in activation.locals() {
+            if let Some(name) = activation.variable_name(register) {
+                visitor(Edge::Local(name, Some(activation.function())), Target::Object(node));
+            }
         }
     }
 }

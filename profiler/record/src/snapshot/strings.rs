@@ -15,6 +15,7 @@ use std::fmt::Write;
 use std::io;
 
 use caroni_runtime::inspect::{Category, Ephemeron, HeapGraph, Label, Node};
+use caroni_runtime::{FunctionInfo, Raw};
 use foldhash::HashMap;
 
 use super::node_id;
@@ -88,7 +89,21 @@ impl<'g> Strings<'g> {
                 self.classes.insert(class.key(), index);
                 index
             }),
-            Label::Symbol(_) | Label::Rope(_) => self.intern(label.to_string().into()),
+            Label::Symbol(_) | Label::Rope(_) | Label::Identifier(..) => {
+                self.intern(label.to_string().into())
+            }
+        }
+    }
+
+    /// As `name (in function)`, if there is a function and that has a name.
+    pub(super) fn index_of_local(
+        &mut self,
+        name: Label<'g>,
+        function: Option<Raw<'_, FunctionInfo>>,
+    ) -> usize {
+        match function.map(|it| it.debug_name()).filter(|it| !it.is_empty()) {
+            Some(function) => self.intern(format!("{name} (in {function})").into()),
+            None => self.index(name),
         }
     }
 

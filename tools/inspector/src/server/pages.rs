@@ -6,7 +6,7 @@ use tungstenite::handshake::derive_accept_key;
 use super::http::{Request, Response};
 use super::{Endpoint, guard};
 
-const FRONT_END: &str = "devtools://devtools/bundled/js_app.html?experiments=true&v8only=true";
+const FRONT_END: &str = "devtools://devtools/bundled/js_app.html?v8only=true";
 
 /// How `chrome://inspect` lists the program.
 pub struct Target {

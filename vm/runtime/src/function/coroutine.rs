@@ -13,7 +13,7 @@ pub enum CoroutineState {
 }
 
 impl<'h> Raw<'h, ByteArray> {
-    fn registers(self) -> impl Iterator<Item = (usize, Register)> + 'h {
+    pub(crate) fn registers(self) -> impl Iterator<Item = (usize, Register)> + 'h {
         (0..self.tail_len() / 4).map(move |index| (index, Register(self.u32_at(index))))
     }
 }

@@ -13,6 +13,9 @@ pub enum Edge<'g> {
     Element(u32),
     /// A variable in a context.
     Variable(&'g str),
+    /// A variable in a frame, which an unnamed edge leads to as well. Of a frame that is running, it
+    /// has the function.
+    Local(Label<'g>, Option<Raw<'g, FunctionInfo>>),
     Internal(&'static str),
     Weak(&'static str),
     /// Stands for a longer path.
@@ -30,6 +33,9 @@ impl<'g> Node<'g> {
         if let Some(object) = self.object.cast::<JsObject>() {
             self.properties(object, visit);
             self.elements(object, visit);
+            for (name, value) in self.saved_variables().into_iter().flatten() {
+                visit(Edge::Local(name, None), Some(value));
+            }
         }
         self.fields(visit);
         self.items(visit);

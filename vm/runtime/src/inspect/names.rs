@@ -37,6 +37,8 @@ pub enum Label<'g> {
     /// A string that is not flat.
     Rope(Raw<'g, JsString>),
     Class(Class<'g>),
+    /// The name that starts at this offset of a script's source.
+    Identifier(Raw<'g, Script>, u32),
 }
 
 /// A name that takes some finding, and is the same for all objects of one shape.
@@ -99,6 +101,7 @@ impl<'g> Node<'g> {
             Kind::JsBoundFunction => "native_bind",
             Kind::JsArguments => "Arguments",
             Kind::JsProxy => "Proxy",
+            Kind::JsCoroutine => "Generator",
             _ => return Label::Class(Class(self)),
         };
         Label::Fixed(name)
@@ -172,6 +175,14 @@ impl fmt::Display for Label<'_> {
             Self::Symbol(description) => write!(formatter, "<symbol {description}>"),
             Self::Rope(string) => string.fmt(formatter),
             Self::Class(class) => class.fmt(formatter),
+            &Self::Identifier(script, start) => {
+                let source = script.source().chars();
+                let rest = source.slice(source.len().min(start as usize)..source.len());
+                char::decode_utf16(rest.iter())
+                    .map_while(Result::ok)
+                    .take_while(|&it| it.is_alphanumeric() || matches!(it, '$' | '_'))
+                    .try_for_each(|character| character.fmt(formatter))
+            }
         }
     }
 }

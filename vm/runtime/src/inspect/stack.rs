@@ -1,8 +1,8 @@
 //! What each frame of the stack holds.
 
-use caroni_bytecode::Register;
+use caroni_bytecode::{Instruction, Register};
 
-use super::{HeapGraph, Node};
+use super::{HeapGraph, Label, Node};
 use crate::*;
 
 /// The frame of a function that has bytecode.
@@ -60,21 +60,40 @@ impl<'g> Activation<'g> {
     }
 
     /// The name of the variable that one of the [`locals`](Self::locals) is, unless it is a temporary.
-    pub fn variable_name(self, register: Register) -> Option<String> {
+    pub fn variable_name(self, register: Register) -> Option<Label<'g>> {
         let (code, register, offset) = match self.optimized {
             Some(frame) => frame.variable_in(register)?,
             // SAFETY: the frame is on the stack.
             None => (self.code, register, unsafe { (*self.frame.0).offset }.saturating_sub(1)),
         };
-        let start = caroni_bytecode::declaration_of(code.positions().bytes(), register, offset)?;
-        let source = code.info().script()?.source().chars();
-        let rest = source.slice(source.len().min(start as usize)..source.len());
-        let name = char::decode_utf16(rest.iter()).map_while(Result::ok);
-        Some(name.take_while(|&it| it.is_alphanumeric() || matches!(it, '$' | '_')).collect())
+        variable_name(code, register, offset)
     }
 
     fn register(self, register: Register) -> Option<Node<'g>> {
         // SAFETY: it is a fixed register, one that the code has, or one that the safepoint lists.
         self.graph.node(unsafe { self.frame.get(register) })
     }
+}
+
+impl<'g> Node<'g> {
+    /// The objects in the variables that a generator or an async function has saved.
+    pub(super) fn saved_variables(self) -> Option<impl Iterator<Item = (Label<'g>, Self)>> {
+        let coroutine = self.object.cast::<JsCoroutine>()?;
+        let (saved, offset) = (coroutine.registers()?, coroutine.suspended_at());
+        let code = coroutine.function().shared().code()?;
+        let (Instruction::Suspend { live, .. }, _) = code.instruction_at(offset) else {
+            return None;
+        };
+        Some(code.constant(live).expect::<ByteArray>().registers().filter_map(
+            move |(index, register)| {
+                let value = self.beside(saved.slot(index))?;
+                Some((variable_name(code, register, offset)?, value))
+            },
+        ))
+    }
+}
+
+fn variable_name(code: Raw<'_, Code>, register: Register, offset: u32) -> Option<Label<'_>> {
+    let start = caroni_bytecode::declaration_of(code.positions().bytes(), register, offset)?;
+    Some(Label::Identifier(code.info().script()?, start))
 }

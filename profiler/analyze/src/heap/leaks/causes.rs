@@ -1,12 +1,15 @@
 //! Joins the suspects that hold the same objects: two indexes of one set of records, or the two ends
 //! of one list. Each object counts for only one of them, but all must let go.
 
+use std::collections::BTreeMap;
+use std::iter::successors;
+
 use rustc_hash::FxHashMap;
 
 use super::trail::{Regions, Trail};
 use super::{Birth, Evidence};
-use crate::heap::retention::sort;
-use crate::snapshot::Node;
+use crate::heap::retention::{Place, sort};
+use crate::snapshot::{Node, NodeKind, PerNode};
 
 /// For each of the leaks, which are the first regions and largest first, the largest of its cause.
 pub(super) fn leaders(evidence: &Evidence<'_>, regions: &Regions, trails: &[Trail]) -> Vec<usize> {
@@ -53,4 +56,31 @@ pub(super) fn leaders(evidence: &Evidence<'_>, regions: &Regions, trails: &[Trai
         }
     }
     leaders
+}
+
+/// One object of each place outside the `cause` that refers to most of the `items`. Such an index may
+/// be too small to be a suspect itself.
+pub(super) fn other_holders(
+    evidence: &Evidence<'_>,
+    items: &[Node],
+    is_in_cause: impl Fn(Place) -> bool,
+) -> Vec<Node> {
+    let Evidence { snapshot, tree, places, positions, .. } = evidence;
+    let mut is_item = PerNode::new(snapshot, false);
+    items.iter().for_each(|&item| is_item[item] = true);
+    let mut holders = BTreeMap::<Place, (usize, Node)>::new();
+    for &node in tree.order().iter().filter(|&&it| snapshot.kind(it) != NodeKind::Synthetic) {
+        let place = positions[node].place;
+        if !is_in_cause(place) && !places.is_engines(place) {
+            let held =
+                snapshot.edges(node).iter().filter(|it| it.is_strong() && is_item[it.target()]);
+            if let count @ 1.. = held.count() {
+                holders.entry(place).or_insert((0, node)).0 += count;
+            }
+        }
+    }
+    let of_most = holders.into_values().filter(|&(count, _)| count > (items.len() * 3 / 4).max(2));
+    let owner =
+        |part| successors(Some(part), |&it| tree.retainer(it)).find(|&it| positions[it].is_whole);
+    of_most.filter_map(|(_, part)| owner(part)).collect()
 }

@@ -4,7 +4,7 @@ use std::ops::{AddAssign, SubAssign};
 
 use crate::heap::retention::RetainerTree;
 use crate::heap::retention::{Place, Places, Position};
-use crate::snapshot::{Node, PerNode, Snapshot};
+use crate::snapshot::{Age, Node, PerNode, Snapshot};
 
 pub(super) struct Census(Vec<Tally>);
 
@@ -28,6 +28,8 @@ pub(super) struct Total {
     /// Of those, what is gone by the last snapshot.
     pub lost_bytes: u64,
     pub lost_objects: u64,
+    /// The objects that are not in the snapshot before.
+    pub new_objects: u64,
 }
 
 impl Census {
@@ -36,6 +38,7 @@ impl Census {
         tree: &RetainerTree,
         places: &Places,
         positions: &PerNode<Position>,
+        before: Option<Age>,
         survives: impl Fn(Node) -> bool,
     ) -> Self {
         let mut tallies = vec![Tally::default(); places.all().len()];
@@ -48,7 +51,9 @@ impl Census {
             tally.own_bytes += bytes;
             tally.own_edges += snapshot.edges(node).len() as u64;
             let engine_bytes = if places.is_engines(positions[node].place) { bytes } else { 0 };
-            tally.total += Total { bytes, objects, engine_bytes, lost_bytes, lost_objects };
+            let is_new = before.is_some_and(|age| !age.knows(snapshot.id(node)));
+            let new_objects = if is_new { objects } else { 0 };
+            tally.total += Total { bytes, objects, engine_bytes, lost_bytes, lost_objects, new_objects };
         }
         for place in places.all().rev() {
             if let Some(parent) = places.parent(place) {
@@ -72,6 +77,7 @@ impl AddAssign for Total {
         self.engine_bytes += other.engine_bytes;
         self.lost_bytes += other.lost_bytes;
         self.lost_objects += other.lost_objects;
+        self.new_objects += other.new_objects;
     }
 }
 
@@ -82,5 +88,6 @@ impl SubAssign for Total {
         self.engine_bytes -= part.engine_bytes;
         self.lost_bytes -= part.lost_bytes;
         self.lost_objects -= part.lost_objects;
+        self.new_objects -= part.new_objects;
     }
 }

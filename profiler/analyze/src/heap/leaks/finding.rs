@@ -9,7 +9,9 @@ use super::suspects::Suspect;
 use super::trail::{Regions, Trail};
 use super::trend::Excuse;
 use super::{Evidence, causes};
+use crate::heap::retention::Path;
 use crate::heap::source::{Definitions, Site, Sources, is_users};
+use crate::snapshot::Snapshot;
 
 /// Lesser ones are most likely effects of these.
 const MAX_LEAKS: usize = 50;
@@ -67,10 +69,7 @@ impl Report {
         let definitions = Definitions::new(evidence.snapshot);
         let mut teller =
             Teller { evidence, regions: &regions, definitions, sources: Sources::default() };
-        // A weak collection grows only because something else keeps its keys.
-        let is_cause = |&region: &usize| {
-            !matches!(evidence.snapshot.name(trails[region].holder), "WeakMap" | "WeakSet")
-        };
+        let is_cause = |&region: &usize| !is_weak_table(evidence.snapshot, &trails[region]);
         let mut leaks: Vec<_> = (0..trails.len())
             .filter_map(|leader| {
                 let parts = (0..trails.len()).filter(|&it| leaders[it] == leader).filter(is_cause);
@@ -93,6 +92,13 @@ impl Report {
     }
 }
 
+/// It grows only because something else keeps its keys.
+fn is_weak_table(snapshot: &Snapshot, trail: &Trail) -> bool {
+    let edges = snapshot.edges(trail.tail()[0]);
+    matches!(snapshot.name(trail.holder), "WeakMap" | "WeakSet" | "(Internalized strings)")
+        || (trail.item.is_none() && !edges.is_empty() && !edges.iter().any(|it| it.is_strong()))
+}
+
 struct Teller<'a> {
     evidence: &'a Evidence<'a>,
     regions: &'a Regions,
@@ -103,23 +109,26 @@ struct Teller<'a> {
 impl Teller<'_> {
     /// Each part is a region with its suspect and its trail, the largest first.
     fn leak(&mut self, parts: &[(usize, &Suspect, &Trail)]) -> Option<Leak> {
-        let Evidence { snapshot, positions, censuses, .. } = self.evidence;
+        let Evidence { snapshot, tree, censuses, .. } = self.evidence;
         let &(region, _, trail) = parts.first()?;
         let members = &self.regions.members[region];
         let mut totals = vec![Total::default(); censuses.len()];
         let (mut items, mut other_paths) = (None, Vec::new());
-        for &(_, suspect, part) in parts {
+        for &(region, suspect, part) in parts {
             totals.iter_mut().zip(&suspect.totals).for_each(|(sum, &total)| *sum += total);
             let is_same_chain = part.chain.is_some() && part.holder == trail.holder;
             if std::ptr::eq(part, trail) || is_same_chain {
-                let counts = part.item_node().map(|item| {
-                    [0, censuses.len() - 1].map(|at| censuses[at].of(positions[item].place).members)
-                });
-                let more = counts.map(|[first, last]| last.saturating_sub(first));
+                let more = part.added_items(self.evidence, &self.regions.members[region]);
                 items = more.filter(|&it| it > 1).map(|it| it + items.unwrap_or(0)).or(items);
             } else {
                 other_paths.push(part.path.to_string());
             }
+        }
+        let is_in_cause = |place| parts.iter().any(|part| Some(part.0) == self.regions.of(place));
+        let new_items = trail.new_items(self.evidence, members);
+        for holder in causes::other_holders(self.evidence, &new_items, is_in_cause) {
+            other_paths
+                .push(Path::new(snapshot, tree, &tree.path_to(holder), |_| false).to_string());
         }
         let sizes: Vec<_> = totals.iter().map(|total| total.bytes).collect();
         let intervals = sizes.len() as u64 - 1;

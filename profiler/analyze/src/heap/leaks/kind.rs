@@ -65,6 +65,14 @@ kinds! {
     Buffers: "buffers are kept, each with all the memory that it is a view of",
         "Release each when it is done with. Copy a small part that you keep: `subarray` and \
          `Buffer.slice` share the whole.";
+    GrowingBuffer: "a buffer is replaced by ever larger ones",
+        "Drop the part that has been used, or keep only the latest so much.";
+    Backpressure: "a stream is given data faster than it passes it on",
+        "When `write` or `push` returns false, wait for `drain` or for the next `read`; `pipeline` does \
+         so. See that the stream is read, and that each write calls its callback.";
+    Finalizers: "a FinalizationRegistry's targets never die",
+        "The held value and the callback must not refer to the target. Call `unregister` when you have \
+         cleaned up yourself.";
     DetachedElements: "elements are kept after they have left the document",
         "Drop the references to an element, and its listeners, when you remove it.";
     Handles: "the host holds ever more objects",
@@ -87,12 +95,18 @@ impl Kind {
         let (item, class) = (snapshot.kind(tail[0]), snapshot.name(tail[0]));
         let object = if item == NodeKind::Object { class } else { "" };
         let is_listening = |&node: &Node| {
-            matches!(step(node), Step::Property("_events" | "<symbol kEvents>"))
+            matches!(step(node), Step::Property("_events" | "<symbol kEvents>" | "#listeners"))
                 || (snapshot.kind(node) == NodeKind::Native
                     && snapshot.name(node).contains("EventListener"))
         };
         let to_item = &trail.nodes[..=trail.chain.or(trail.item).unwrap_or(0)];
-        let is_callback = item == NodeKind::Closure || object == "Listener";
+        let is_callback = item == NodeKind::Closure
+            || object == "Listener"
+            || (object == "Object"
+                && tail.get(1).is_some_and(|&it| snapshot.kind(it) == NodeKind::Closure));
+        let is_buffering = |&node: &Node| {
+            matches!(step(node), Step::Property("_writableState" | "_readableState"))
+        };
         // The last links, since the first may be of another sort.
         let links = trail
             .chain
@@ -102,6 +116,8 @@ impl Kind {
             _ if object == "Timeout" => Self::Timers,
             _ if is_mostly_cut_from(evidence, members) => Self::Substrings,
             _ if is_callback && to_item.iter().rev().take(8).any(is_listening) => Self::Listeners,
+            _ if to_item.iter().rev().take(6).any(is_buffering) => Self::Backpressure,
+            _ if is_a(holder, "FinalizationRegistry") => Self::Finalizers,
             _ if class.starts_with("Detached ") && item == NodeKind::Native => {
                 Self::DetachedElements
             }
@@ -118,6 +134,7 @@ impl Kind {
             None if trail.item.is_some() && snapshot.field(tail[0], "buffer").is_some() => {
                 Self::Buffers
             }
+            None if trail.item.is_none() && object == "ArrayBuffer" => Self::GrowingBuffer,
             None if is_a(holder, "Map") => Self::Map,
             None if is_a(holder, "Set") => Self::Set,
             None if is_callback && trail.item.is_some() => Self::Callbacks,

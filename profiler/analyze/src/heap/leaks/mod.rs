@@ -59,7 +59,7 @@ pub fn find(
     }
     let (tree, later, mut places) = (RetainerTree::new(last), Later::new(last), Places::new());
     let positions = places.locate(last, &tree, |_| None);
-    let last_census = Census::take(last, &tree, &places, &positions, |_| true);
+    let members = Census::take(last, &tree, &places, &positions, None, |_| true);
     let mut births = PerNode::new(last, Birth::BeforeLast);
     let (mut censuses, mut sizes, mut previous) = (Vec::new(), Vec::new(), None);
     let mut new_connections = connections::count(last);
@@ -68,7 +68,8 @@ pub fn find(
         let fates = later.fates(&snapshot);
         let fates =
             fates.map_err(|error| format!("{name} and {} {error}", names[names.len() - 1]))?;
-        if previous.replace(fates.age()).is_some_and(|age| !age.precedes(fates.age())) {
+        let before = previous.replace(fates.age());
+        if before.is_some_and(|age| !age.precedes(fates.age())) {
             return Err(format!("{} and {name} {}", names[index - 1], SequenceError::OutOfOrder));
         }
         for survivor in snapshot.nodes().filter_map(|node| fates.successor(node)) {
@@ -82,13 +83,13 @@ pub fn find(
         let tree = RetainerTree::new(&snapshot);
         let positions = places.locate(&snapshot, &tree, |node| {
             let Position { place, is_whole, .. } = positions[fates.successor(node)?];
-            (is_whole && last_census.of(place).members <= FEW).then_some(place)
+            (is_whole && members.of(place).members <= FEW).then_some(place)
         });
         let survives = |node| fates.successor(node).is_some();
-        censuses.push(Census::take(&snapshot, &tree, &places, &positions, survives));
+        censuses.push(Census::take(&snapshot, &tree, &places, &positions, before, survives));
         sizes.push(snapshot.total_size());
     }
-    censuses.push(last_census);
+    censuses.push(Census::take(last, &tree, &places, &positions, previous, |_| true));
     sizes.push(last.total_size());
     let suspects =
         Search { places: &places, censuses: &censuses, least_growth, new_connections }.run();

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::trail::Trail;
 use super::{Birth, Evidence};
-use crate::heap::retention::sort;
 use crate::heap::source::is_users;
 use crate::snapshot::{Frame, Node, Trace};
 
@@ -17,16 +16,12 @@ pub(super) struct Stacks<'a> {
 
 impl<'a> Stacks<'a> {
     pub fn of(evidence: &Evidence<'a>, trail: &Trail, members: &[Node]) -> Self {
-        let Evidence { snapshot, positions, births, .. } = evidence;
+        let Evidence { positions, births, .. } = evidence;
         let new = |nodes: &mut dyn Iterator<Item = Node>| -> Vec<Node> {
             nodes.filter(|&node| births[node] != Birth::BeforeFirst).collect()
         };
         let all = new(&mut members.iter().copied());
-        let items = trail.item_node().map_or(Vec::new(), |item| {
-            let (place, like) = (positions[item].place, sort(snapshot, item));
-            let is_like = |&it: &Node| positions[it].place == place && sort(snapshot, it) == like;
-            all.iter().copied().filter(is_like).collect()
-        });
+        let items = trail.new_items(evidence, members);
         let place = positions[trail.holder].place;
         let is_store = |&it: &Node| positions[it].place == place && !positions[it].is_whole;
         let stores = new(&mut evidence.tree.order().iter().copied().filter(is_store));

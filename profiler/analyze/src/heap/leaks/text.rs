@@ -127,6 +127,7 @@ impl Excused {
             Excuse::Fluctuates => "goes up and down",
             Excuse::Replaced => "has its contents replaced",
             Excuse::Connections => "grows only as the open connections do",
+            Excuse::Evicts => "has begun to drop its contents",
         };
         format!("{reason}: {}", sizes(&self.sizes))
     }

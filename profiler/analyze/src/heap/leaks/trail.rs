@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::suspects::Suspect;
 use super::{Birth, Evidence};
-use crate::heap::retention::{Path, is_internal};
-use crate::heap::retention::{Place, sort};
+use crate::heap::interfaces::is_plain_object;
+use crate::heap::retention::{Link, Path, Place, is_internal, sort};
 use crate::snapshot::{Node, NodeKind, PerNode};
 
 /// A path that comes to one place this often runs along a chain.
@@ -140,7 +140,10 @@ impl Trail {
 
         // A callback or a promise is of interest for what it holds.
         let mut ends = objects.iter().copied().filter(|&at| Some(at) >= item);
-        let data = ends.clone().find(|&at| !is_go_between(evidence, nodes[at]));
+        let mut with_next = ends.clone().zip(ends.clone().skip(1).map(Some).chain([None]));
+        let data = with_next
+            .find(|&(at, next)| !is_go_between(evidence, nodes[at], next.map(|it| nodes[it])))
+            .map(|(at, _)| at);
         let end = if item.is_some() { data.or(ends.next_back()) } else { ends.next_back() };
         nodes.truncate(end.unwrap_or(top) + 1);
         let before = &nodes[..chain.or(item).unwrap_or(nodes.len())];
@@ -161,15 +164,58 @@ impl Trail {
         self.item.map(|at| self.nodes[at])
     }
 
+    /// The objects like the item that have come to its place since the first snapshot.
+    pub fn new_items(&self, evidence: &Evidence<'_>, members: &[Node]) -> Vec<Node> {
+        let Evidence { snapshot, positions, births, .. } = evidence;
+        let Some(item) = self.item_node() else { return Vec::new() };
+        let (place, like) = (positions[item].place, sort(snapshot, item));
+        let is_like = |it: Node| positions[it].place == place && sort(snapshot, it) == like;
+        let items = members.iter().copied();
+        items.filter(|&it| births[it] != Birth::BeforeFirst && is_like(it)).collect()
+    }
+
+    /// How many more items there are than in the first snapshot.
+    pub fn added_items(&self, evidence: &Evidence<'_>, members: &[Node]) -> Option<u64> {
+        let Evidence { snapshot, positions, births, censuses, .. } = evidence;
+        let place = positions[self.item_node()?].place;
+        let [first, last] = [0, censuses.len() - 1].map(|at| censuses[at].of(place).members);
+        // Other things share the place, such as the keys of a map.
+        let is_new = |&&it: &&Node| {
+            positions[it].place == place
+                && positions[it].is_whole
+                && births[it] != Birth::BeforeFirst
+        };
+        let (items, all) =
+            (self.new_items(evidence, members), members.iter().filter(is_new).count());
+        let is_paired = snapshot.name(self.holder) == "Map" && are_in_pairs(evidence, &items);
+        let added = (last.saturating_sub(first) * items.len() as u64).checked_div(all as u64)?;
+        Some(if is_paired { added / 2 } else { added })
+    }
+
     /// The item, and what the trail shows of its contents.
     pub fn tail(&self) -> &[Node] {
         &self.nodes[self.item.unwrap_or(self.nodes.len() - 1)..]
     }
 }
 
-fn is_go_between(Evidence { snapshot, .. }: &Evidence<'_>, node: Node) -> bool {
+/// Whether the `items` of a map fill neighbouring slots, and so are both its keys and its values.
+fn are_in_pairs(Evidence { snapshot, tree, .. }: &Evidence<'_>, items: &[Node]) -> bool {
+    let slots = items.iter().filter_map(|&item| {
+        let Link::From(_, edge) = tree.link(item) else { return None };
+        let edge = snapshot.edge(edge as usize);
+        edge.index().or_else(|| snapshot.edge_name(edge)?.parse().ok())
+    });
+    let slots: Vec<u32> = slots.collect();
+    3 * slots.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count()
+        > slots.len()
+}
+
+/// `next` is what most of its weight is behind.
+fn is_go_between(Evidence { snapshot, .. }: &Evidence<'_>, node: Node, next: Option<Node>) -> bool {
     let name = snapshot.name(node);
+    let wraps_callback = next.is_some_and(|it| snapshot.kind(it) == NodeKind::Closure);
     match snapshot.kind(node) {
+        _ if wraps_callback && is_plain_object(snapshot, node) => true,
         NodeKind::Closure | NodeKind::Native => true,
         NodeKind::Object => {
             is_internal(snapshot, node)

@@ -24,6 +24,7 @@ pub(super) enum Excuse {
     Fluctuates,
     Replaced,
     Connections,
+    Evicts,
 }
 
 /// At least three figures, oldest first.
@@ -108,6 +109,9 @@ pub(super) fn excuse(totals: &[Total]) -> Option<Excuse> {
     {
         return Some(excuse);
     }
+    if has_begun_to_evict(totals) {
+        return Some(Excuse::Evicts);
+    }
     // What leaks stays. A batch that is caught a little fuller each time has been emptied between.
     let survivors = |total: Total| (total.objects - total.lost_objects) as f64;
     let added = penultimate.objects as f64 - first.objects as f64;
@@ -117,6 +121,23 @@ pub(super) fn excuse(totals: &[Total]) -> Option<Excuse> {
     let is_noise = penultimate.lost_objects > 8
         && bytes.rate() < TURNOVER_NOISE * penultimate.lost_bytes as f64;
     ((is_emptied || is_noise) && !is_convincing).then_some(Excuse::Replaced)
+}
+
+/// A cache that has only just filled shows it by losing objects, as it did not before, and by growing
+/// that much less.
+fn has_begun_to_evict(totals: &[Total]) -> bool {
+    let gains_and_losses = totals.windows(2).map(|pair| {
+        let gain = pair[1].objects as f64 - pair[0].objects as f64;
+        (gain, pair[1].new_objects as f64 - gain)
+    });
+    let intervals: Vec<_> = gains_and_losses.collect();
+    let (earlier, (last_gain, last_loss)) =
+        (&intervals[..intervals.len() / 2], intervals[intervals.len() - 1]);
+    let mean = |figure: fn(&(f64, f64)) -> f64| {
+        earlier.iter().map(figure).sum::<f64>() / earlier.len() as f64
+    };
+    let (gain, loss) = (mean(|it| it.0), mean(|it| it.1));
+    last_loss > (RISE * gain).max(10.0 * loss).max(10.0) && gain - last_gain > last_loss / 2.0
 }
 
 #[cfg(test)]

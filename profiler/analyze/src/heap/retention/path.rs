@@ -22,11 +22,17 @@ impl Path {
         is_one_of_many: impl Fn(Node) -> bool,
     ) -> Self {
         let mut writer = Writer { snapshot, tree, words: Vec::new(), weak_map: None };
-        let (mut owner, mut has_title) = (Node::ROOT, false);
+        let (mut owner, mut has_title, mut is_named) = (Node::ROOT, false, false);
         for &node in nodes {
             let step = match tree.link(node) {
                 Link::From(from, edge) => Step::of(snapshot, from, snapshot.edge(edge as usize)),
                 _ if node == Node::ROOT || snapshot.is_scope(node) => continue,
+                Link::Start if let Some(function) = snapshot.suspended_function(node) => {
+                    let has_name = !snapshot.name(function).is_empty();
+                    writer.words.extend(has_name.then(|| title(snapshot, node)));
+                    (owner, has_title) = (node, has_name);
+                    continue;
+                }
                 Link::Start => Step::Variable("globalThis"),
                 Link::Unreached => Step::Variable("(held only weakly)"),
             };
@@ -34,8 +40,11 @@ impl Path {
                 owner = node;
                 continue;
             }
+            let is_in_cell = step == Step::Field("value")
+                && tree.retainer(node).is_some_and(|it| is_internal(snapshot, it));
             let word = match step {
                 Step::Inside => continue,
+                _ if is_in_cell => None,
                 Step::Property(_) if is_one_of_many(node) => Some("[key]".into()),
                 _ => writer.word(step, owner, node),
             };
@@ -43,12 +52,13 @@ impl Path {
             let is_renamed_function = snapshot.kind(node) == NodeKind::Closure
                 && !name.is_empty()
                 && word.as_ref().is_none_or(|word| !name.ends_with(word));
-            let is_named = matches!(step, Step::Variable(_) | Step::Property(_));
+            is_named =
+                matches!(step, Step::Variable(_) | Step::Property(_)) || (is_in_cell && is_named);
             writer.words.extend(word);
             if !is_internal(snapshot, node) {
                 has_title = is_renamed_function || !is_named || is_one_of_many(node);
                 writer.words.extend(has_title.then(|| title(snapshot, node)));
-                owner = node;
+                (owner, is_named) = (node, false);
             }
         }
         // It ends with what it leads to.
@@ -76,12 +86,15 @@ impl Writer<'_> {
     fn word(&mut self, step: Step<'_>, owner: Node, node: Node) -> Option<String> {
         Some(match step {
             Step::Inside => return None,
-            Step::Property("<symbol>") if self.snapshot.name(owner).ends_with("Error") => {
+            Step::Property("<symbol>" | "<error_stack>")
+                if self.snapshot.name(owner).ends_with("Error") =>
+            {
                 "stack".into()
             }
             Step::Property(name) if let Some(symbol) = name.strip_prefix("<symbol ") => {
                 format!("[{}]", shortened(symbol.trim_end_matches('>'), 60))
             }
+            Step::Variable("<this>") => "this".into(),
             Step::Variable(name) | Step::Property(name) => shortened(name, 60).into(),
             Step::Field(_) if self.snapshot.name(owner) == "Promise" => {
                 return self.item(owner, node);
@@ -100,7 +113,11 @@ impl Writer<'_> {
             _ if is_stack(snapshot, owner) => "(local variable)".into(),
             (NodeKind::Synthetic, _) => title(snapshot, owner),
             (NodeKind::Closure | NodeKind::Native, _) => return None,
-            (_, "Promise") => if from == owner { "result" } else { "reaction" }.into(),
+            (_, "Promise") => {
+                let is_waiting =
+                    from != owner || matches!(snapshot.name(node), "Promise" | "Generator");
+                if is_waiting { "reaction" } else { "result" }.into()
+            }
             (_, "Object") => if is_element { "[index]" } else { "key" }.into(),
             _ if is_element => format!("{} element", title(snapshot, owner)),
             _ if snapshot.field(owner, "table").is_some() => {

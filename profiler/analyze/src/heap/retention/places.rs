@@ -9,6 +9,7 @@ use std::iter::successors;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::step::V8_PROXY;
 use super::{Link, RetainerTree, Step, is_stack};
 use crate::heap::interfaces::is_plain_object;
 use crate::snapshot::{EdgeKind, Node, NodeKind, PerNode, Snapshot};
@@ -206,6 +207,7 @@ pub(in crate::heap) fn sort(snapshot: &Snapshot, node: Node) -> Sort {
         NodeKind::Object if matches!(name, "Array" | "Map" | "Set") => Sort::Generic(hash(name)),
         NodeKind::Object if snapshot.is_scope(node) => Sort::Generic(hash("scope")),
         NodeKind::Object | NodeKind::Native => Sort::Specific(hash(name)),
+        NodeKind::Hidden if name == V8_PROXY => Sort::Specific(hash(name)),
         NodeKind::Closure => {
             let location = snapshot.location(node).map(|it| (it.script_id, it.line, it.column));
             Sort::Specific(hash((name, location)))

@@ -1,9 +1,10 @@
-//! Where a path can start: at a global object, or at a variable of a module.
+//! Where a path can start: at a global object, or at a variable of a module or of a `main` function.
 
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
+use super::sort;
 use crate::snapshot::{EdgeKind, Node, NodeKind, Snapshot};
 
 pub(super) fn global_objects(snapshot: &Snapshot) -> impl Iterator<Item = Node> {
@@ -28,6 +29,18 @@ pub(super) fn unique_scopes(snapshot: &Snapshot) -> FxHashSet<Node> {
         }
     }
     by_variables.into_values().flatten().collect()
+}
+
+/// The suspended calls of functions that have no other.
+pub(super) fn unique_calls(snapshot: &Snapshot) -> impl Iterator<Item = Node> {
+    let mut by_function = FxHashMap::default();
+    for call in snapshot.nodes() {
+        if let Some(function) = snapshot.suspended_function(call) {
+            let known = by_function.entry(sort(snapshot, function));
+            known.and_modify(|it| *it = None).or_insert(Some(call));
+        }
+    }
+    by_function.into_values().flatten()
 }
 
 pub(super) fn is_outermost(snapshot: &Snapshot, scope: Node) -> bool {

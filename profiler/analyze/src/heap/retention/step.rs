@@ -2,6 +2,8 @@
 
 use crate::snapshot::{Edge, EdgeKind, Node, NodeKind, Snapshot, weak_map_table_id};
 
+pub(super) const V8_PROXY: &str = "system / JSProxy";
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::heap) enum Step<'a> {
     /// To a part of the same object: a table, a scope, a piece of a string.
@@ -39,7 +41,8 @@ impl<'a> Step<'a> {
 /// Whether no value of the program can be this node.
 pub(in crate::heap) fn is_internal(snapshot: &Snapshot, node: Node) -> bool {
     match snapshot.kind(node) {
-        NodeKind::Hidden | NodeKind::Array | NodeKind::Code | NodeKind::Shape => true,
+        NodeKind::Hidden => snapshot.name(node) != V8_PROXY,
+        NodeKind::Array | NodeKind::Code | NodeKind::Shape => true,
         NodeKind::Object | NodeKind::Native => snapshot.name(node).starts_with("system / "),
         _ => false,
     }

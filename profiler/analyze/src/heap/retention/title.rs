@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use super::step::V8_PROXY;
 use crate::heap::interfaces::is_plain_object;
 use crate::present::shortened;
 use crate::snapshot::{EdgeKind, Node, NodeKind, Snapshot};
@@ -21,6 +22,13 @@ pub(in crate::heap) fn title(snapshot: &Snapshot, node: Node) -> String {
             names if names.is_empty() => "Object".into(),
             names => format!("{{{names}}}"),
         },
+        _ if let Some(function) = snapshot.suspended_function(node) => {
+            match snapshot.name(function) {
+                "" => "(suspended function)".into(),
+                name => format!("{}()", shortened(name, NAME_LENGTH)),
+            }
+        }
+        NodeKind::Hidden if name == V8_PROXY => "Proxy".into(),
         NodeKind::Closure => match name {
             "" => "(anonymous function)".into(),
             "native_bind" => "(bound function)".into(),

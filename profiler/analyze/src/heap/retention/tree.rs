@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::scopes::{global_objects, is_outermost, unique_scopes};
+use super::scopes::{global_objects, is_outermost, unique_calls, unique_scopes};
 use crate::snapshot::{Edge, EdgeKind, Node, NodeKind, PerNode, Snapshot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +32,7 @@ pub(in crate::heap) struct RetainerTree {
 enum Later {
     /// To the scope around a closure's own, if there is only one of its kind. It starts a path of
     /// its own, or all that it holds would seem to belong to whichever closure was found first.
+    /// So does the only call of an async function, whatever it is waiting for.
     OuterScope,
     Host,
     Stack,
@@ -40,11 +41,12 @@ enum Later {
 
 impl RetainerTree {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let unique = unique_scopes(snapshot);
+        let mut unique = unique_scopes(snapshot);
         let mut modules: Vec<_> = unique.iter().copied().collect();
         modules.retain(|&scope| is_outermost(snapshot, scope));
         // The latest are the program's own, and win a tie with the library's.
         modules.sort_by_key(|&scope| (u32::MAX - snapshot.id(scope), scope));
+        unique.extend(unique_calls(snapshot));
 
         let mut tree = Self { links: PerNode::new(snapshot, Link::Unreached), order: Vec::new() };
         for start in global_objects(snapshot).chain(modules).chain([Node::ROOT]) {
@@ -114,12 +116,19 @@ fn later(snapshot: &Snapshot, unique: &FxHashSet<Node>, from: Node, edge: Edge) 
     let (target, name) = (edge.target(), || snapshot.edge_name(edge).unwrap_or(""));
     match (snapshot.kind(from), snapshot.kind(target)) {
         (_, NodeKind::Synthetic) => None,
+        _ if snapshot.suspended_function(target).is_some()
+            && unique.contains(&target)
+            && !matches!(edge.kind(), EdgeKind::Variable | EdgeKind::Property) =>
+        {
+            Some(Later::OuterScope)
+        }
         (_, NodeKind::Code | NodeKind::Shape) => Some(Later::Engine),
         (_, NodeKind::Hidden | NodeKind::Native) if is_realm(snapshot.name(target)) => {
             Some(Later::Engine)
         }
         (NodeKind::Synthetic, kind) if is_stack(snapshot, from) => {
-            let has_names = kind == NodeKind::Closure || snapshot.is_scope(target);
+            let has_names = (kind == NodeKind::Closure || snapshot.is_scope(target))
+                && edge.kind() != EdgeKind::Variable;
             Some(if has_names { Later::Host } else { Later::Stack })
         }
         (NodeKind::Synthetic, kind) => {
