@@ -1,25 +1,29 @@
 'use strict';
-// Leaks sessions through listeners that are never removed, and writes a heap snapshot.
-// In DevTools, select a Session: its retainers lead through `session` and `onMessage` to `listeners`.
-const v8 = require('node:v8');
+// A chat service that leaks: `caroni leaks examples/leak.js` says where.
+const { EventEmitter } = require('node:events');
+
+const room = new EventEmitter().setMaxListeners(0);
 
 class Session {
-  constructor(user) {
-    this.user = user;
-    this.inbox = new Array(1000).fill(null);
+  inbox = new Array(1000).fill(null);
+
+  join() {
+    room.on('message', (text) => this.receive(text));
+  }
+
+  leave() {
+    room.off('message', this.receive);
+  }
+
+  receive(text) {
+    this.inbox.push(text);
   }
 }
 
-globalThis.listeners = [];
-
-function handleRequest(user) {
-  const session = new Session(user);
-  listeners.push(function onMessage(message) {
-    session.inbox.push(message);
-  });
-}
-
-for (let request = 0; request < 200; request++) handleRequest(`user-${request}`);
-
-const file = v8.writeHeapSnapshot('leak.heapsnapshot');
-console.log(`Wrote ${file}. Load it in the Memory panel of Chrome's DevTools.`);
+let visits = 0;
+const visitors = setInterval(() => {
+  const session = new Session();
+  session.join();
+  session.leave();
+  if (++visits === 300) clearInterval(visitors);
+}, 5);

@@ -106,6 +106,15 @@ impl Browser {
         self.events.iter().filter(is_problem).collect()
     }
 
+    /// A snapshot of the page's heap, with an element that has left its document.
+    pub fn heap_snapshot(&mut self) -> String {
+        self.evaluate(
+            "globalThis.kept = document.createElement('ul'); kept.innerHTML = '<li id=a>'",
+        );
+        self.call("HeapProfiler.takeHeapSnapshot", json!({}));
+        self.events.iter().filter_map(|event| event["params"]["chunk"].as_str()).collect()
+    }
+
     /// Any method of the DevTools protocol.
     #[track_caller]
     pub fn call(&mut self, method: &str, params: Value) -> Value {

@@ -9,9 +9,11 @@ mod flame;
 mod gc_output;
 mod gc_report;
 mod harness;
+mod heap;
 mod heap_limit;
 mod host;
 mod inspector;
+mod leaks;
 mod library;
 mod manual;
 mod memory_use;
@@ -40,7 +42,9 @@ const MODELESS: &[&[harness::Test]] = &[
     devtools::TESTS,
     flame::TESTS,
     gc_report::TESTS,
+    heap::TESTS,
     inspector::TESTS,
+    leaks::TESTS,
     manual::TESTS,
     memory_use::TESTS,
     modules::TESTS,
@@ -58,6 +62,7 @@ const OPTIMIZED: [(&str, &[&str]); 2] = [
 
 fn main() -> ExitCode {
     let mut trials = library::trials();
+    trials.extend(leaks::trials());
     let scripts = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/scripts");
     for entry in scripts.read_dir().expect("the scripts are there") {
         let path = entry.expect("the folder is readable").path();

@@ -61,7 +61,7 @@ async function record(id, hasStarted = () => true) {
 async function showConsole() {
   await showPanel('console');
   await until('the program to be attached', context);
-  (await until('the prompt', () => select('#console-prompt .cm-content')[0])).focus();
+  (await until('the prompt', () => select('.cm-content')[0])).focus();
 }
 
 function completions() {

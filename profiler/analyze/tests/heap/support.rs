@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use caroni_analyze::snapshot::Snapshot;
 use serde_json::json;
 
-const NODE_TYPES: [&str; 10] = [
+pub const NODE_TYPES: [&str; 10] = [
     "hidden",
     "array",
     "string",
@@ -17,7 +17,7 @@ const NODE_TYPES: [&str; 10] = [
     "concatenated string",
     "sliced string",
 ];
-const EDGE_TYPES: [&str; 7] =
+pub const EDGE_TYPES: [&str; 7] =
     ["context", "element", "property", "internal", "hidden", "shortcut", "weak"];
 
 /// A node is known by its index. Node 0 is the root.
@@ -39,6 +39,10 @@ impl Graph {
         graph
     }
 
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
     fn string(&mut self, text: &str) -> usize {
         let next = self.strings.len();
         *self.strings.entry(text.into()).or_insert(next)
@@ -53,7 +57,11 @@ impl Graph {
 
     /// The name of an element is its index.
     pub fn edge(&mut self, from: usize, kind: &str, name: &str, to: usize) {
-        let name = if kind == "element" { name.parse().unwrap() } else { self.string(name) };
+        let name = if matches!(kind, "element" | "hidden") {
+            name.parse().unwrap()
+        } else {
+            self.string(name)
+        };
         self.edges[from].push([EDGE_TYPES.iter().position(|&it| it == kind).unwrap(), name, to]);
     }
 
@@ -73,19 +81,20 @@ impl Graph {
     pub fn json(&self) -> String {
         let nodes: Vec<_> = (self.nodes.iter().zip(&self.edges).enumerate())
             .flat_map(|(at, (&[kind, name, size], edges))| {
-                [kind, name, id_of(at) as usize, size, edges.len()]
+                [kind, name, id_of(at) as usize, size, edges.len(), at % 4]
             })
             .collect();
         let edges = self.edges.iter().flatten();
-        let edges: Vec<_> = edges.flat_map(|&[kind, name, to]| [kind, name, to * 5]).collect();
+        let edges: Vec<_> = edges.flat_map(|&[kind, name, to]| [kind, name, to * 6]).collect();
         let mut strings: Vec<_> = self.strings.keys().collect();
         strings.sort_by_key(|&text| self.strings[text]);
         let header = json!({
             "meta": {
-                "node_fields": ["type", "name", "id", "self_size", "edge_count"],
+                "node_fields": ["type", "name", "id", "self_size", "edge_count", "trace_node_id"],
                 "node_types": [NODE_TYPES],
                 "edge_fields": ["type", "name_or_index", "to_node"],
                 "edge_types": [EDGE_TYPES],
+                "location_fields": ["object_index", "script_id", "line", "column"],
                 "trace_function_info_fields": ["name", "script_name", "line", "column"],
                 "trace_node_fields": ["id", "function_info_index", "count", "size", "children"],
             },

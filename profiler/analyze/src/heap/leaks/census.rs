@@ -2,9 +2,8 @@
 
 use std::ops::{AddAssign, SubAssign};
 
-use crate::heap::retention::RetainerTree;
-use crate::heap::retention::{Place, Places, Position};
-use crate::snapshot::{Age, Node, PerNode, Snapshot};
+use crate::heap::retention::{Place, Places, Position, RetainerTree};
+use crate::snapshot::{Age, Node, NodeKind, PerNode, Snapshot};
 
 pub(super) struct Census(Vec<Tally>);
 
@@ -49,11 +48,15 @@ impl Census {
                 [bytes, objects].map(|it| if is_lost { it } else { 0 });
             tally.members += objects;
             tally.own_bytes += bytes;
-            tally.own_edges += snapshot.edges(node).len() as u64;
+            // What piles up among the roots has a place of its own. The rest is an accident of the moment.
+            if snapshot.kind(node) != NodeKind::Synthetic {
+                tally.own_edges += snapshot.edges(node).len() as u64;
+            }
             let engine_bytes = if places.is_engines(positions[node].place) { bytes } else { 0 };
             let is_new = before.is_some_and(|age| !age.knows(snapshot.id(node)));
             let new_objects = if is_new { objects } else { 0 };
-            tally.total += Total { bytes, objects, engine_bytes, lost_bytes, lost_objects, new_objects };
+            tally.total +=
+                Total { bytes, objects, engine_bytes, lost_bytes, lost_objects, new_objects };
         }
         for place in places.all().rev() {
             if let Some(parent) = places.parent(place) {

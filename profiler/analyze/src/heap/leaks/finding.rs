@@ -95,7 +95,7 @@ impl Report {
 /// It grows only because something else keeps its keys.
 fn is_weak_table(snapshot: &Snapshot, trail: &Trail) -> bool {
     let edges = snapshot.edges(trail.tail()[0]);
-    matches!(snapshot.name(trail.holder), "WeakMap" | "WeakSet" | "(Internalized strings)")
+    matches!(snapshot.name(trail.holder), "WeakMap" | "WeakSet")
         || (trail.item.is_none() && !edges.is_empty() && !edges.iter().any(|it| it.is_strong()))
 }
 

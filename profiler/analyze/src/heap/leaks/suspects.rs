@@ -18,6 +18,9 @@ const OUT_OF_PROPORTION: f64 = 3.0;
 const LEAST_ENGINE_GROWTH: f64 = 2048.0 * KB;
 /// Smaller growth that is no leak is not mentioned.
 const LEAST_EXCUSED_GROWTH: f64 = 256.0 * KB;
+const MANY_SNAPSHOTS: usize = 5;
+/// In objects.
+const LEAST_TRICKLE: u64 = 6;
 
 pub(super) struct Suspect {
     pub place: Place,
@@ -121,15 +124,25 @@ impl Search<'_> {
         }
     }
 
+    /// A slow leak is small, but it gains in every one of many intervals and loses nothing.
+    fn is_trickling(&self, place: Place) -> bool {
+        let totals = || self.censuses.iter().map(|census| census.of(place).total);
+        self.censuses.len() >= MANY_SNAPSHOTS
+            && totals().all(|total| total.lost_objects == 0)
+            && totals().map(|total| total.objects).collect::<Series>().is_regular()
+    }
+
     /// More snapshots, and more objects, tell less growth from chance.
     fn is_notable(&self, place: Place, first: Total, last: Total) -> bool {
+        let has_more = last.objects >= first.objects + LEAST_TRICKLE;
         let least = match self.least_growth {
             Some(least) => least as f64,
-            None if self.censuses.len() < 5 => 64.0 * KB,
+            None if self.censuses.len() < MANY_SNAPSHOTS => 64.0 * KB,
             None => 16.0 * KB,
         };
         let least = match self.least_growth {
             _ if self.places.is_engines(place) => least.max(LEAST_ENGINE_GROWTH),
+            None if has_more && self.is_trickling(place) => 0.0,
             None if last.objects >= first.objects + 50 => least / 8.0,
             _ => least,
         };

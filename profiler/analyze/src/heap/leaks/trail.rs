@@ -188,7 +188,9 @@ impl Trail {
         let (items, all) =
             (self.new_items(evidence, members), members.iter().filter(is_new).count());
         let is_paired = snapshot.name(self.holder) == "Map" && are_in_pairs(evidence, &items);
-        let added = (last.saturating_sub(first) * items.len() as u64).checked_div(all as u64)?;
+        // Or else no two items are alike, as with functions that are compiled from strings.
+        let alike = if items.len() > 1 { items.len() } else { all };
+        let added = (last.saturating_sub(first) * alike as u64).checked_div(all as u64)?;
         Some(if is_paired { added / 2 } else { added })
     }
 

@@ -12,6 +12,8 @@ const SLOWDOWN: f64 = 0.5;
 const TURNOVER_NOISE: f64 = 0.05;
 /// Engines enlarge a full store by half or more.
 const LEAST_STORE_FACTOR: f64 = 1.3;
+/// A regular rise is within this factor of the mean.
+const SPREAD: f64 = 2.5;
 /// That this many snapshots each have more than the last is no accident of their timing.
 const CONVINCING_RUN: usize = 7;
 
@@ -83,6 +85,12 @@ impl Series {
         }
     }
 
+    /// Whether each interval has about the same rise.
+    pub fn is_regular(&self) -> bool {
+        let likely = self.rate() / SPREAD..=self.rate() * SPREAD;
+        self.growth() > 0.0 && self.changes().iter().all(|change| likely.contains(change))
+    }
+
     /// A store that is filled at a steady rate grows by ever rarer and larger jumps.
     pub fn is_stepwise(&self) -> bool {
         let pairs = || self.0.windows(2);
@@ -116,8 +124,12 @@ pub(super) fn excuse(totals: &[Total]) -> Option<Excuse> {
     let survivors = |total: Total| (total.objects - total.lost_objects) as f64;
     let added = penultimate.objects as f64 - first.objects as f64;
     let is_emptied = objects.is_steady() && survivors(penultimate) - survivors(first) < added / 2.0;
-    let is_convincing =
-        totals.len() >= CONVINCING_RUN && bytes.changes().iter().all(|&it| it > 0.0);
+    let is_convincing = totals.len() >= CONVINCING_RUN && bytes.is_regular();
+    // It may be a string or a buffer that is copied as it grows, or be unrelated temporaries.
+    let is_fleeting = totals[1..].iter().all(|it| it.new_objects == it.objects);
+    if is_fleeting && !bytes.is_regular() {
+        return Some(Excuse::Replaced);
+    }
     let is_noise = penultimate.lost_objects > 8
         && bytes.rate() < TURNOVER_NOISE * penultimate.lost_bytes as f64;
     ((is_emptied || is_noise) && !is_convincing).then_some(Excuse::Replaced)

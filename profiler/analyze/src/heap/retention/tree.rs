@@ -127,8 +127,7 @@ fn later(snapshot: &Snapshot, unique: &FxHashSet<Node>, from: Node, edge: Edge) 
             Some(Later::Engine)
         }
         (NodeKind::Synthetic, kind) if is_stack(snapshot, from) => {
-            let has_names = (kind == NodeKind::Closure || snapshot.is_scope(target))
-                && edge.kind() != EdgeKind::Variable;
+            let has_names = kind == NodeKind::Closure || snapshot.is_scope(target);
             Some(if has_names { Later::Host } else { Later::Stack })
         }
         (NodeKind::Synthetic, kind) => {

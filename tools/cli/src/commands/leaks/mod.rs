@@ -1,5 +1,6 @@
 //! `caroni leaks`
 
+mod clock;
 pub mod series;
 
 use std::ffi::OsString;

@@ -1,31 +1,30 @@
 //! Takes snapshots of a running program, evenly spaced however long it turns out to run.
 //!
-//! The clock counts the ticks in which the program allocates, so that the snapshots have like amounts
-//! of work between them, and waiting looks like nothing at all. A snapshot is due every `stride`
-//! ticks. When there are too many, the stride is doubled and every other one is deleted.
+//! A snapshot is due every `stride` ticks of the [clock](super::clock), and is named by its tick. When
+//! there are too many, the stride is doubled and every other one is deleted.
 //!
 //! The program's own process does this, with [`start`]. `caroni leaks` then calls [`chosen`].
 
+use std::convert::Infallible;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use caroni::{Isolate, internal};
-use caroni_record::tracking::{self, Meter};
-use caroni_runtime::Interrupts;
 
-const TICK: Duration = Duration::from_millis(4);
+use super::clock::{Clock, NAP, TICK};
+
 const MOST_SNAPSHOTS: u64 = 12;
-/// Work that is no longer than this, and is followed by a longer lull, was the program's start-up.
+/// Work that is no longer than this, and is outweighed by waiting, was the program's start-up.
 const LONGEST_START_UP: Duration = Duration::from_secs(3);
+const SHORTEST_LULL: Duration = Duration::from_millis(30);
 /// A series with fewer does not replace that of the start-up.
 const ENOUGH_SNAPSHOTS: usize = 4;
 
 #[derive(Clone, Copy)]
 enum Phase {
-    /// Until the first lull, if that comes early.
+    /// Until the program has waited for longer than it has worked, if that comes early.
     Opening,
     Main,
 }
@@ -39,83 +38,99 @@ impl Phase {
     }
 }
 
-struct Series {
-    folder: PathBuf,
+struct Series<'a> {
+    folder: &'a Path,
+    clock: &'a mut Clock,
     phase: Phase,
-    ticks: u64,
-    stride: u64,
+    worked: Duration,
+    waited: Duration,
 }
 
 /// Takes snapshots into `folder` until that is moved away. A server whose address is asked for, by
 /// `--load`, is left alone until it listens.
 pub fn start(isolate: &mut Isolate, folder: PathBuf) -> io::Result<()> {
-    let (meter, interrupts) =
-        internal::enter(isolate, |cx| (tracking::meter(cx), cx.interrupts().clone()));
+    let mut clock = internal::enter(isolate, |cx| Clock::new(cx));
     let listening = std::env::var_os(caroni_node::LISTENING_FILE_VARIABLE).map(PathBuf::from);
     let run = move || {
         while listening.as_ref().is_some_and(|file| !file.exists()) {
-            thread::sleep(TICK);
+            thread::sleep(NAP);
         }
         let phase = if listening.is_some() { Phase::Main } else { Phase::Opening };
-        let series = Series { folder: folder.clone(), phase, ticks: 0, stride: 1 };
-        if let Err(error) = series.run(&meter, &interrupts)
-            && folder.exists()
-        {
+        let Err(error) = take_all(&folder, &mut clock, phase);
+        if folder.exists() && error.kind() != ErrorKind::BrokenPipe {
             crate::complain(format_args!("no more snapshots go to {}: {error}", folder.display()));
         }
     };
     thread::Builder::new().name("caroni-leaks".into()).spawn(run).map(drop)
 }
 
-impl Series {
-    fn run(mut self, meter: &Meter, interrupts: &Arc<Interrupts>) -> io::Result<()> {
-        let (mut allocations, mut last_taken) = (meter.allocations(), Instant::now());
-        loop {
-            thread::sleep(TICK);
-            if std::mem::replace(&mut allocations, meter.allocations()) == allocations {
-                continue;
+fn take_all(folder: &Path, clock: &mut Clock, mut phase: Phase) -> io::Result<Infallible> {
+    loop {
+        Series { folder, clock, phase, worked: Duration::ZERO, waited: Duration::ZERO }.run()?;
+        phase = Phase::Main;
+    }
+}
+
+impl Series<'_> {
+    /// Returns when the phase is over.
+    fn run(mut self) -> io::Result<()> {
+        let mut stride = self.first_stride()?;
+        let mut tick = stride;
+        while !self.is_over() {
+            self.take(tick)?;
+            if tick == MOST_SNAPSHOTS * stride {
+                let mut odd = (1..MOST_SNAPSHOTS).step_by(2);
+                odd.try_for_each(|index| fs::remove_file(self.file(index * stride)))?;
+                stride *= 2;
             }
-            let worked = TICK.mul_f64(self.ticks as f64);
-            let has_had_lull =
-                last_taken.elapsed() > worked + 8 * TICK && worked < LONGEST_START_UP;
-            if matches!(self.phase, Phase::Opening) && has_had_lull {
-                self = Self { phase: Phase::Main, ticks: 0, stride: 1, ..self };
+            let due = self.worked + TICK.mul_f64(stride as f64);
+            while self.worked < due && !self.is_over() {
+                self.advance()?;
             }
-            self.ticks += 1;
-            if self.ticks.is_multiple_of(self.stride) {
-                if !self.take(interrupts)? {
-                    return Ok(());
-                }
-                self.thin()?;
-                last_taken = Instant::now();
-            }
+            tick += stride;
         }
+        Ok(())
+    }
+
+    /// As much work as the program does in the time that a snapshot takes. With less, a large heap
+    /// would leave it hardly any time.
+    fn first_stride(&mut self) -> io::Result<u64> {
+        self.clock.pause(|_| Ok(()))?;
+        while self.worked.is_zero() && !self.is_over() {
+            self.advance()?;
+        }
+        let start = Instant::now();
+        self.take(0)?;
+        let (resume, before) = (Instant::now() + start.elapsed(), self.worked);
+        while (self.worked == before || Instant::now() < resume) && !self.is_over() {
+            self.advance()?;
+        }
+        Ok((self.worked - before).div_duration_f64(TICK) as u64)
+    }
+
+    fn advance(&mut self) -> io::Result<()> {
+        match self.clock.advance()? {
+            Duration::ZERO => self.waited += NAP,
+            work => self.worked += work,
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Opening)
+            && self.worked < LONGEST_START_UP
+            && self.waited > self.worked + SHORTEST_LULL
     }
 
     fn file(&self, tick: u64) -> PathBuf {
         self.folder.join(format!("{tick}.{}", self.phase.extension()))
     }
 
-    /// Tells whether the isolate was still there.
-    fn take(&self, interrupts: &Interrupts) -> io::Result<bool> {
-        let (file, (done, outcome)) = (self.file(self.ticks), mpsc::channel());
-        interrupts.request(move |cx| {
-            let write = |sink: &mut dyn io::Write| caroni_record::write_snapshot(cx, sink);
-            // The receiver waits for this.
-            let _ = done.send(caroni_record::write_recording(&file, write));
-            Ok(())
-        });
-        outcome.recv().map_or(Ok(false), |written| written.map(|()| true))
-    }
-
-    fn thin(&mut self) -> io::Result<()> {
-        if self.ticks < MOST_SNAPSHOTS * self.stride {
-            return Ok(());
-        }
-        let mut odd = (1..MOST_SNAPSHOTS).step_by(2);
-        odd.try_for_each(|index| fs::remove_file(self.file(index * self.stride)))?;
-        self.stride *= 2;
-        Ok(())
+    fn take(&mut self, tick: u64) -> io::Result<()> {
+        let file = self.file(tick);
+        self.clock.pause(move |cx| {
+            caroni_record::write_recording(&file, |sink| caroni_record::write_snapshot(cx, sink))
+        })
     }
 }
 
@@ -135,7 +150,7 @@ pub fn chosen(folder: &Path) -> io::Result<Choice> {
         ticks = taken(folder, phase)?;
     }
     // The program may have been stopped while they were being thinned.
-    let stride = ticks.first().copied().unwrap_or(1);
+    let stride = ticks.get(1).copied().unwrap_or(1);
     ticks.retain(|tick| tick.is_multiple_of(stride));
     let worked = TICK.mul_f64(ticks.last().map_or(0.0, |&last| last as f64));
     let files = ticks[ticks.len() / 4..].iter();

@@ -1,0 +1,61 @@
+//! Measures how much work a program has done.
+//!
+//! The wall's time would count waiting, the snapshots themselves, and whatever else the machine is
+//! doing. So a busy program is measured by its thread's processor time. One that only wakes now and
+//! then, too briefly for that, gets a tick for each time that it is found to have allocated.
+
+use std::io;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use caroni_record::tracking::Meter;
+use caroni_runtime::{Cx, Interrupts};
+use nix::time::ClockId;
+
+pub const TICK: Duration = Duration::from_millis(1);
+/// The time between two looks at the program.
+pub const NAP: Duration = Duration::from_millis(2);
+
+pub struct Clock {
+    meter: Meter,
+    interrupts: Arc<Interrupts>,
+    allocations: u64,
+    processor_time: Duration,
+}
+
+impl Clock {
+    pub fn new(cx: &Cx<'_>) -> Self {
+        let (meter, interrupts) = (caroni_record::tracking::meter(cx), cx.interrupts().clone());
+        Self { meter, interrupts, allocations: 0, processor_time: Duration::ZERO }
+    }
+
+    /// Sleeps for a [`NAP`], and gives the work done since the last call.
+    pub fn advance(&mut self) -> io::Result<Duration> {
+        std::thread::sleep(NAP);
+        let (allocations, processor_time) = (self.allocations, self.processor_time);
+        self.pause(|_| Ok(()))?;
+        Ok(match self.processor_time.saturating_sub(processor_time) {
+            spent if spent >= TICK => spent,
+            _ if self.allocations > allocations => TICK,
+            _ => Duration::ZERO,
+        })
+    }
+
+    /// Runs `task` on the program's thread, without counting it. That fails with `BrokenPipe` once the
+    /// isolate is gone.
+    pub fn pause(
+        &mut self,
+        task: impl FnOnce(&mut Cx<'_>) -> io::Result<()> + Send + 'static,
+    ) -> io::Result<()> {
+        let (done, outcome) = mpsc::channel();
+        self.interrupts.request(move |cx| {
+            let time = task(cx).and_then(|()| Ok(ClockId::CLOCK_THREAD_CPUTIME_ID.now()?));
+            // The receiver waits for this.
+            let _ = done.send(time);
+            Ok(())
+        });
+        self.processor_time = outcome.recv().map_err(|_| io::ErrorKind::BrokenPipe)??.into();
+        self.allocations = self.meter.allocations();
+        Ok(())
+    }
+}
