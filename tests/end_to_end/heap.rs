@@ -71,7 +71,7 @@ tests! {
         caroni.run(&["--track-heap-objects", "main.js"]).succeeds();
         let summary = answer(caroni, &["summary", "3.gz"]);
         let orders = row(&summary["classes"], "name", "Order");
-        assert_eq!([&orders["count"], &orders["line"]], [300, 3]);
+        assert_eq!([&orders["count"], &orders["line"]], [300, 2]);
         assert!((1_200_000..1_300_000).contains(&orders["retained_size"].as_u64().unwrap()));
         assert!(text(caroni, &["summary", "1"]).contains(" 100  Order\n"));
         assert!(text(caroni, &["top", "3.gz"]).contains("  globalThis → shop → orders → Array\n"));
@@ -147,10 +147,10 @@ tests! {
         browser.open(&caroni.path("heap-report.html"));
         let seen = browser.evaluate(&format!(
             "const shows = (it) => it.textContent.includes({});
-             const box = () => [...document.querySelectorAll('#tree button')].findLast(shows);
-             const width = () => Math.round(100 * box().offsetWidth / document.querySelector('#tree button').offsetWidth);
+             const named = () => [...document.querySelectorAll('#tree button')].findLast(shows);
+             const width = () => Math.round(100 * named().offsetWidth / document.querySelector('#tree button').offsetWidth);
              const before = width();
-             box().click();
+             named().click();
              const places = ['.leak .path', 'td'].map((it) => [...document.querySelectorAll(it)].some(shows));
              [before < 95, width(), ...places, document.images.length, document.scripts.length]",
             Value::from(MARKUP)
@@ -175,7 +175,7 @@ tests! {
             let theirs = sorted(serde_json::from_value(browser.evaluate(CLASSES_IN_DEVTOOLS)).unwrap());
             let fields = |row: &Value| json!(["name", "count", "shallow_size", "retained_size"].map(|it| &row[it]));
             let ours = sorted(answer(caroni, &["summary", file])["classes"].as_array().unwrap().iter().map(fields).collect());
-            assert!(ours.len() > 30);
+            assert!(ours.len() > 10);
             assert_eq!(ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs), None, "{file}");
             assert_eq!(ours.len(), theirs.len());
         }

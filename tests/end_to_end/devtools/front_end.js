@@ -1,6 +1,6 @@
 // Runs inside DevTools. Its modules are no stable interface; these are those of Chromium 156.
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 90_000;
 const modules = {};
 
 async function until(what, test) {
@@ -77,7 +77,7 @@ async function consoleShows(text) {
 }
 
 function openLastObject() {
-  select('.console-user-command-result li.parent').at(-1).click();
+  select('li.object-properties-section-root-element').at(-1).click();
 }
 
 /** Gives the names of the functions that the Performance panel found. */
