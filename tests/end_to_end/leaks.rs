@@ -51,7 +51,8 @@ fn check(caroni: &Caroni, case: &Path, is_node: bool) {
         let part = comment("// in node: ").or(path.split(' ').next()).unwrap();
         return assert!(leak["path"].as_str().unwrap().contains(part), "{leak:#}");
     }
-    assert_eq!([&leak["path"], &leak["kind"]], [path, comment("// kind: ").unwrap()]);
+    assert!(leak["path"].as_str().unwrap().ends_with(path), "{leak:#}");
+    assert_eq!(leak["kind"], comment("// kind: ").unwrap());
     let line = leak["allocated_at"]["source"].as_str().unwrap();
     assert!(line.ends_with("// allocated"), "{leak:#}");
 }

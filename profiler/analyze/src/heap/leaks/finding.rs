@@ -9,13 +9,14 @@ use super::suspects::Suspect;
 use super::trail::{Regions, Trail};
 use super::trend::Excuse;
 use super::{Evidence, causes};
-use crate::heap::retention::Path;
+use crate::heap::retention::{Path, is_stack};
 use crate::heap::source::{Definitions, Site, Sources, is_users};
 use crate::snapshot::Snapshot;
 
 /// Lesser ones are most likely effects of these.
 const MAX_LEAKS: usize = 50;
 const MAX_EXCUSED: usize = 3;
+const MAX_OTHER_PATHS: usize = 3;
 const MAX_CALLERS: usize = 4;
 
 #[derive(Serialize)]
@@ -48,6 +49,8 @@ pub(super) struct Leak {
     pub defined_at: Option<Site>,
     /// In the last snapshot.
     pub example_id: u32,
+    #[serde(skip)]
+    pub is_on_stack: bool,
 }
 
 #[derive(Serialize)]
@@ -130,6 +133,7 @@ impl Teller<'_> {
             other_paths
                 .push(Path::new(snapshot, tree, &tree.path_to(holder), |_| false).to_string());
         }
+        other_paths.truncate(MAX_OTHER_PATHS);
         let sizes: Vec<_> = totals.iter().map(|total| total.bytes).collect();
         let intervals = sizes.len() as u64 - 1;
 
@@ -156,6 +160,7 @@ impl Teller<'_> {
             callers,
             stored_at,
             defined_at: definition.map(|frame| self.sources.site(&frame)),
+            is_on_stack: trail.nodes.iter().take(3).any(|&node| is_stack(snapshot, node)),
             example_id: snapshot.id(trail.tail()[0]),
         })
     }

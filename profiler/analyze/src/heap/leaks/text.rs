@@ -96,6 +96,9 @@ impl Leak {
         rows.extend(
             self.other_paths.iter().map(|path| Row("Also kept", format!("by {path}"), None)),
         );
+        if self.is_on_stack {
+            rows.push(Row("Held", "by a running function, until that returns".into(), None));
+        }
         if let Some(site) = &self.allocated_at {
             rows.push(Row("Allocated", format!("at {}", site.in_function()), Some(site)));
             let caller = self.callers.iter().find(|caller| caller.position() != site.position());

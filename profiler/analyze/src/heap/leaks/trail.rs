@@ -130,7 +130,7 @@ impl Trail {
         let links = visits.into_values().filter(|it| it.len() >= CHAIN_LENGTH).min();
         let is_item = |node: Node| {
             births[node] != Birth::BeforeFirst
-                && members(censuses.len() - 1, node) > members(0, node)
+                && members(censuses.len() - 1, node) > members(0, node).max(1)
         };
         let item = match &links {
             Some(links) => links.last().copied(),

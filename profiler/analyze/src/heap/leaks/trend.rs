@@ -124,6 +124,9 @@ pub(super) fn excuse(totals: &[Total]) -> Option<Excuse> {
     let survivors = |total: Total| (total.objects - total.lost_objects) as f64;
     let added = penultimate.objects as f64 - first.objects as f64;
     let is_emptied = objects.is_steady() && survivors(penultimate) - survivors(first) < added / 2.0;
+    // Nor does any of a window's first contents stay, though its later ones may be more.
+    let is_window =
+        first.objects as f64 > objects.rate() / 2.0 && survivors(first) < RISE * objects.rate();
     let is_convincing = totals.len() >= CONVINCING_RUN && bytes.is_regular();
     // It may be a string or a buffer that is copied as it grows, or be unrelated temporaries.
     let is_fleeting = totals[1..].iter().all(|it| it.new_objects == it.objects);
@@ -132,7 +135,7 @@ pub(super) fn excuse(totals: &[Total]) -> Option<Excuse> {
     }
     let is_noise = penultimate.lost_objects > 8
         && bytes.rate() < TURNOVER_NOISE * penultimate.lost_bytes as f64;
-    ((is_emptied || is_noise) && !is_convincing).then_some(Excuse::Replaced)
+    ((is_emptied || is_window || is_noise) && !is_convincing).then_some(Excuse::Replaced)
 }
 
 /// A cache that has only just filled shows it by losing objects, as it did not before, and by growing
