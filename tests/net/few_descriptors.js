@@ -12,7 +12,6 @@ run({
     const hoard = [];
     const [accepting, waiting] = [event(server, 'error'), net.connect(port, host)];
     const errors = [];
-    // A debug build reads its library from files, so nothing may be used for the first time meanwhile.
     process.nextTick(() => {
       try {
         while (hoard.length < 1000) hoard.push(fs.openSync(__filename));
