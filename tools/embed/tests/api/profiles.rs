@@ -53,7 +53,11 @@ fn a_heap_profile_follows_what_is_alive() {
     let source =
         "globalThis.kept = (function fill() { return new Array(1e5).fill(0); })(); undefined";
     isolate.evaluate::<()>("fill.js", source).unwrap();
-    let has_array = |profile: String| profile.contains(r#""selfSize":8000"#);
+    let has_array = |profile: String| {
+        let mut sizes =
+            profile.split(r#""selfSize":"#).skip(1).filter_map(|it| it.split(',').next());
+        sizes.any(|size| size.parse::<u32>().unwrap() >= 800_000)
+    };
     assert!(has_array(text(|file| isolate.heap_profile().unwrap().write(file))));
     isolate.evaluate::<()>("drop.js", "kept = undefined").unwrap();
     assert!(!has_array(text(|file| isolate.stop_heap_profile().unwrap().write(file))));
