@@ -26,6 +26,7 @@ mod uncaught;
 mod web_globals;
 
 pub use entry::{Entry, Format};
+pub use event_loop::run_between_turns;
 pub use program::Program;
 
 /// Names a file to which each server adds a line, its address or its path, when it starts to listen.

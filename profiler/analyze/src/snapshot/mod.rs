@@ -131,6 +131,12 @@ impl Snapshot {
         internal.copied().find(|&edge| self.edge_name(edge) == Some(name)).map(Edge::target)
     }
 
+    /// The value of a property, if that is an object.
+    pub fn object_in(&self, node: Node, property: &str) -> Option<Node> {
+        let named = self.edges(node).iter().filter(|&&edge| self.edge_name(edge) == Some(property));
+        named.map(|edge| edge.target()).find(|&target| self.kind(target) == NodeKind::Object)
+    }
+
     /// Whether the node holds the variables that closures share.
     pub fn is_scope(&self, node: Node) -> bool {
         self.kind(node) == NodeKind::Object

@@ -10,6 +10,7 @@
 //! Whatever waits is in the heap, under a root that says what it waits for, so that the limit counts
 //! it and a snapshot explains it.
 
+mod between_turns;
 pub(crate) mod callback;
 pub(crate) mod pool;
 pub(crate) mod queues;
@@ -21,6 +22,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use between_turns::run_between_turns;
 use caroni_builtins::jobs;
 use caroni_runtime::*;
 use mio::{Events, Poll, Registry, Token, Waker};
@@ -133,6 +135,7 @@ pub(crate) fn run(cx: &mut Cx<'_>) -> Result<()> {
 
 /// Sleeps until something is ready or due. The collector gets the time that the program leaves.
 fn wait(cx: &mut Cx<'_>, events: &mut Events) -> Result<()> {
+    between_turns::run_pending(cx);
     let mut patience = patience(cx)?;
     if patience != Some(Duration::ZERO) {
         cx.poll_heap();

@@ -15,6 +15,7 @@ mod trail;
 mod trend;
 
 use census::Census;
+use connections::Connections;
 pub use finding::Report;
 use suspects::Search;
 
@@ -62,7 +63,7 @@ pub fn find(
     let members = Census::take(last, &tree, &places, &positions, None, |_| true);
     let mut births = PerNode::new(last, Birth::BeforeLast);
     let (mut censuses, mut sizes, mut previous) = (Vec::new(), Vec::new(), None);
-    let mut new_connections = connections::count(last);
+    let mut new_connections = 0;
     for (index, name) in names[..names.len() - 1].iter().enumerate() {
         let snapshot = read(index)?;
         let fates = later.fates(&snapshot);
@@ -78,7 +79,7 @@ pub fn find(
             }
         }
         if index == 0 {
-            new_connections = new_connections.saturating_sub(connections::count(&snapshot));
+            new_connections = Connections::of(last).gained_since(&Connections::of(&snapshot));
         }
         let tree = RetainerTree::new(&snapshot);
         let positions = places.locate(&snapshot, &tree, |node| {

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::census::{Census, Tally, Total};
-use super::connections::ITEMS_PER_CONNECTION;
+use super::connections::{ITEMS_PER_CONNECTION, OBJECTS_PER_CONNECTION};
 use super::trend::{Excuse, Series, excuse};
 use crate::heap::retention::{Place, Places};
 
@@ -89,7 +89,12 @@ impl Search<'_> {
             if self.is_notable(place, first, last) && excuse(&suspect.totals).is_none() {
                 let explained = (ITEMS_PER_CONNECTION * self.new_connections) as f64;
                 suspect.excuse = (filling.growth() <= explained).then_some(Excuse::Connections);
-                below.retain(is_apart);
+                let exceeds_connections = |it: &Suspect| {
+                    let objects: Series = it.totals.iter().map(|total| total.objects).collect();
+                    let explained = OBJECTS_PER_CONNECTION * self.new_connections;
+                    !is_leak(&suspect) && is_leak(it) && objects.growth() > explained as f64
+                };
+                below.retain(|it| is_apart(it) || exceeds_connections(it));
                 below.push(suspect);
                 return below;
             }

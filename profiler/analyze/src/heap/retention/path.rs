@@ -33,6 +33,7 @@ impl Path {
                     (owner, has_title) = (node, has_name);
                     continue;
                 }
+                Link::Start if snapshot.name(node) == "Server" => Step::Variable("(server)"),
                 Link::Start => Step::Variable("globalThis"),
                 Link::Unreached => Step::Variable("(held only weakly)"),
             };

@@ -15,6 +15,17 @@ pub(super) fn global_objects(snapshot: &Snapshot) -> impl Iterator<Item = Node> 
         .filter(|&global| snapshot.kind(global) == NodeKind::Object)
 }
 
+/// A program's few servers that listen. Each holds its application, which would otherwise seem to
+/// belong to whichever request or timer was found first.
+pub(super) fn listening_servers(snapshot: &Snapshot) -> Vec<Node> {
+    const FEW: usize = 4;
+    let is_server =
+        |&it: &Node| snapshot.kind(it) == NodeKind::Object && snapshot.name(it) == "Server";
+    let listens = |&server: &Node| snapshot.object_in(server, "_handle").is_some();
+    let servers = Vec::from_iter(snapshot.nodes().filter(is_server).filter(listens));
+    if servers.len() <= FEW { servers } else { Vec::new() }
+}
+
 /// The scopes whose variables no other has. The code of such a scope ran once, as a module's or a
 /// `main` function's does, so the scope is not itself something that piles up.
 pub(super) fn unique_scopes(snapshot: &Snapshot) -> FxHashSet<Node> {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::scopes::{global_objects, is_outermost, unique_calls, unique_scopes};
+use super::scopes::{global_objects, is_outermost, listening_servers, unique_calls, unique_scopes};
 use crate::snapshot::{Edge, EdgeKind, Node, NodeKind, PerNode, Snapshot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,11 @@ impl RetainerTree {
         unique.extend(unique_calls(snapshot));
 
         let mut tree = Self { links: PerNode::new(snapshot, Link::Unreached), order: Vec::new() };
-        for start in global_objects(snapshot).chain(modules).chain([Node::ROOT]) {
+        for start in global_objects(snapshot)
+            .chain(modules)
+            .chain(listening_servers(snapshot))
+            .chain([Node::ROOT])
+        {
             tree.reach(start, Link::Start);
         }
         let mut put_off: [VecDeque<(Node, Link)>; 4] = Default::default();
@@ -137,6 +141,8 @@ fn later(snapshot: &Snapshot, unique: &FxHashSet<Node>, from: Node, edge: Edge) 
         }
         _ => match edge.kind() {
             EdgeKind::Property if name() == "__proto__" => Some(Later::Engine),
+            // A connection has a timer only at times, and belongs to its server throughout.
+            EdgeKind::Property if name() == "_timerArgs" => Some(Later::Host),
             EdgeKind::Internal if name() == "previous" && unique.contains(&target) => {
                 Some(Later::OuterScope)
             }

@@ -19,14 +19,16 @@ pub const NAP: Duration = Duration::from_millis(2);
 pub struct Clock {
     meter: Meter,
     interrupts: Arc<Interrupts>,
+    /// A server is stopped only between its callbacks, so that it has the least in flight.
+    is_server: bool,
     allocations: u64,
     processor_time: Duration,
 }
 
 impl Clock {
-    pub fn new(cx: &Cx<'_>) -> Self {
+    pub fn new(cx: &Cx<'_>, is_server: bool) -> Self {
         let (meter, interrupts) = (caroni_record::tracking::meter(cx), cx.interrupts().clone());
-        Self { meter, interrupts, allocations: 0, processor_time: Duration::ZERO }
+        Self { meter, interrupts, is_server, allocations: 0, processor_time: Duration::ZERO }
     }
 
     /// Sleeps for a [`NAP`], and gives the work done since the last call.
@@ -48,10 +50,18 @@ impl Clock {
         task: impl FnOnce(&mut Cx<'_>) -> io::Result<()> + Send + 'static,
     ) -> io::Result<()> {
         let (done, outcome) = mpsc::channel();
-        self.interrupts.request(move |cx| {
+        let timed = move |cx: &mut Cx<'_>| {
             let time = task(cx).and_then(|()| Ok(ClockId::CLOCK_THREAD_CPUTIME_ID.now()?));
             // The receiver waits for this.
             let _ = done.send(time);
+        };
+        let is_server = self.is_server;
+        self.interrupts.request(move |cx| {
+            if is_server {
+                caroni_node::run_between_turns(cx, timed)
+            } else {
+                timed(cx)
+            }
             Ok(())
         });
         self.processor_time = outcome.recv().map_err(|_| io::ErrorKind::BrokenPipe)??.into();

@@ -49,8 +49,8 @@ struct Series<'a> {
 /// Takes snapshots into `folder` until that is moved away. A server whose address is asked for, by
 /// `--load`, is left alone until it listens.
 pub fn start(isolate: &mut Isolate, folder: PathBuf) -> io::Result<()> {
-    let mut clock = internal::enter(isolate, |cx| Clock::new(cx));
     let listening = std::env::var_os(caroni_node::LISTENING_FILE_VARIABLE).map(PathBuf::from);
+    let mut clock = internal::enter(isolate, |cx| Clock::new(cx, listening.is_some()));
     let run = move || {
         while listening.as_ref().is_some_and(|file| !file.exists()) {
             thread::sleep(NAP);
