@@ -49,6 +49,13 @@ tests! {
         assert!(counts.is_sorted());
     }
 
+    fn no_more_snapshots_than_were_asked_for(caroni) {
+        let source = "const parts = new Array(600).fill('a'.repeat(1e6));
+            for (let i = 0; i < 3; i++) try { parts.join(); } catch {}";
+        caroni.run(&["--max-old-space-size=8", "--heapsnapshot-near-heap-limit=1", "-e", source]).exits(0);
+        assert_eq!(caroni.list("").len(), 1);
+    }
+
     fn diagnostic_dir(caroni) {
         let written = caroni.run(&["--diagnostic-dir=out", "-p", "require('v8').writeHeapSnapshot()"]).succeeds();
         assert!(written.starts_with(&*caroni.path("out/Heap.").to_string_lossy()), "{written}");

@@ -1,4 +1,4 @@
-//! The examples of docs/object-model.md print what the page says.
+//! The examples of the manual print what their pages say.
 
 use crate::harness::{Caroni, tests};
 
@@ -34,20 +34,33 @@ fn output_of(caroni: &Caroni, command: &str) -> String {
         .collect()
 }
 
+/// Gives the number of commands that were checked.
+fn check(caroni: &Caroni, page: &str) -> usize {
+    let mut commands = 0;
+    for (language, block) in blocks(page) {
+        if language == "js" {
+            caroni.write(block.lines().next().unwrap().trim_start_matches("// "), block);
+        }
+        for session in block.split("$ caroni ").skip(1) {
+            let (command, expected) = session.split_once('\n').unwrap();
+            let actual = output_of(caroni, command);
+            let is_same = with_maps_in_order(&actual) == with_maps_in_order(expected);
+            assert!(is_same, "{command} prints:\n{actual}");
+            commands += 1;
+        }
+    }
+    commands
+}
+
 tests! {
     fn object_model(caroni) {
-        let mut commands = 0;
-        for (language, block) in blocks(include_str!("../../docs/object-model.md")) {
-            if language == "js" {
-                caroni.write(block.lines().next().unwrap().trim_start_matches("// "), block);
-            }
-            for session in block.split("$ caroni ").skip(1) {
-                let (command, expected) = session.split_once('\n').unwrap();
-                let actual = output_of(caroni, command);
-                assert!(with_maps_in_order(&actual) == with_maps_in_order(expected), "{command} prints:\n{actual}");
-                commands += 1;
-            }
-        }
-        assert!(commands > 8);
+        assert!(check(caroni, include_str!("../../docs/object-model.md")) > 8);
+    }
+
+    fn limit(caroni) {
+        assert_eq!(check(caroni, include_str!("../../docs/limit.md")), 1);
+        let path = "sold → Map\n    [*] → Ticket\n    .seats → Array\n";
+        assert!(include_str!("../../docs/limit.md").contains(path));
+        caroni.run(&["--max-old-space-size=8", "tickets.js"]).fails(5, &[path]);
     }
 }

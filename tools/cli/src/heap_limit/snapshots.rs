@@ -23,7 +23,13 @@ const NEAR: f64 = 0.7;
 pub fn build(mut builder: IsolateBuilder, count: usize) -> Result<Isolate, Error> {
     let approach = Arc::new(Approach { stages: count.saturating_sub(1), ..Approach::default() });
     if count > 0 {
-        builder = builder.on_near_heap_limit(|near| save(|file| near.write_heap_snapshot(file)));
+        // A script can get here and go on, if it was building a string that proves too long.
+        let mut is_first = true;
+        builder = builder.on_near_heap_limit(move |near| {
+            if std::mem::take(&mut is_first) {
+                save(|file| near.write_heap_snapshot(file));
+            }
+        });
     }
     if count > 1 {
         let approach = approach.clone();
