@@ -55,6 +55,7 @@ pub fn write_snapshot(cx: &mut Cx<'_>, sink: &mut dyn Write) -> io::Result<()> {
         graph,
         traces,
         node_width: format::node_fields(traces.is_some()).len(),
+        edge_counts: Vec::new(),
         strings: Strings::new(graph, is_redacted),
         output: Output::new(sink),
     };
@@ -82,6 +83,8 @@ struct Writer<'g, 'w> {
     traces: Option<&'g Traces>,
     /// How many fields a node has.
     node_width: usize,
+    /// Those that the header has counted, so as to save a walk. A large one is counted again.
+    edge_counts: Vec<u8>,
     strings: Strings<'g>,
     output: Output<'w>,
 }
@@ -105,7 +108,9 @@ impl<'g> Writer<'g, '_> {
     fn header(&mut self, origin: Origin) -> io::Result<()> {
         let nodes = Synthetic::ALL.len() + self.graph.node_count();
         let root_edges: usize = Synthetic::ALL.map(|it| it.edge_count(self.graph)).iter().sum();
-        let edges = root_edges + self.graph.nodes().map(edge_count).sum::<usize>();
+        self.edge_counts.reserve_exact(self.graph.node_count());
+        let keep = |&count: &usize| self.edge_counts.push(count.try_into().unwrap_or(u8::MAX));
+        let edges = root_edges + self.graph.nodes().map(edge_count).inspect(keep).sum::<usize>();
         if u32::try_from(nodes * self.node_width).is_err() {
             return Err(io::Error::new(
                 io::ErrorKind::FileTooLarge,
@@ -154,7 +159,11 @@ impl<'g> Writer<'g, '_> {
         self.graph.nodes().try_for_each(|node| {
             let (kind, name) = (NodeType::of(node.category()), self.strings.name_of(node));
             let size = node.size().min(u32::MAX as usize);
-            let fields = [kind as usize, name, node_id(node), size, edge_count(node)];
+            let edges = match self.edge_counts[node.index()] {
+                u8::MAX => edge_count(node),
+                count => count.into(),
+            };
+            let fields = [kind as usize, name, node_id(node), size, edges];
             self.node(fields, || traces::trace_node_id(node));
             self.output.status()
         })

@@ -27,6 +27,8 @@ const MAX_LENGTH: usize = 1024;
 /// The name of a string or a regular expression whose text is left out.
 const REDACTED: &str = "(redacted)";
 
+const RECENT_NAMES: usize = 251;
+
 /// Which of 64 nodes are flat strings, and how many strings come before them.
 #[derive(Clone, Copy, Default)]
 struct Cell {
@@ -41,6 +43,8 @@ pub(super) struct Strings<'g> {
     /// In a redacted snapshot, a bit for each heap string: whether it is the name of something.
     names: Option<Vec<u64>>,
     rest: HashMap<Cow<'g, str>, usize>,
+    /// Of the rest, by address: a few names of fields make up most edges.
+    recent: [Option<(&'g str, usize)>; RECENT_NAMES],
     classes: HashMap<u32, usize>,
 }
 
@@ -58,7 +62,7 @@ impl<'g> Strings<'g> {
         }
         let names = is_redacted.then(|| vec![0; heap_strings.div_ceil(64)]);
         let (rest, classes) = Default::default();
-        Self { graph, cells, heap_strings, names, rest, classes }
+        Self { graph, cells, heap_strings, names, rest, recent: [None; RECENT_NAMES], classes }
     }
 
     #[inline]
@@ -83,7 +87,16 @@ impl<'g> Strings<'g> {
                 }
                 index
             }
-            Label::Fixed(name) => self.intern(name.into()),
+            Label::Fixed(name) => {
+                let slot = name.as_ptr().addr() % RECENT_NAMES;
+                match self.recent[slot] {
+                    Some((known, index)) if std::ptr::eq(known, name) => index,
+                    _ => {
+                        let index = self.intern(name.into());
+                        self.recent[slot].insert((name, index)).1
+                    }
+                }
+            }
             Label::Class(class) => self.classes.get(&class.key()).copied().unwrap_or_else(|| {
                 let index = self.intern(class.to_string().into());
                 self.classes.insert(class.key(), index);
