@@ -117,7 +117,7 @@ tests! {
         let make = "function make() { return new Array(9000).fill(0); }
             for (const end = Date.now() + 30; Date.now() < end;);";
         for (status, ending) in [
-            (0, "globalThis.kept = make(); process.chdir('/');"),
+            (0, "const kept = make(); process.chdir('/'); // No line break"),
             (3, "(function () { const held = make(); process.exit(3); return held; })();"),
             (1, "globalThis.kept = make(); throw new Error();"),
             (1, "globalThis.kept = make(); Promise.reject(new Error());"),

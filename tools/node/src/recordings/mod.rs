@@ -105,6 +105,12 @@ pub(crate) fn write_due(cx: &mut Cx<'_>) {
     due.save(&due.snapshot, |file| caroni_record::write_snapshot(cx, file));
 }
 
+/// Whether a profile of the heap or a snapshot is due.
+pub(crate) fn is_heap_recorded_at_end(cx: &Cx<'_>) -> bool {
+    let due = cx.state::<Due>();
+    due.heap_profile.borrow().is_some() || due.snapshot.borrow().is_some()
+}
+
 fn save_cpu_profile(cx: &Cx<'_>) {
     let due = cx.state::<Due>();
     if due.cpu_profile.borrow().is_some()

@@ -120,8 +120,17 @@ Module.prototype._compile = function _compile(content, filename, format) {
   const body = early?.content === content ? early.body : compile(content, filename, format);
   if (body === undefined) return require('internal/modules/es').runAs(this, filename, content, this === mainModule);
   const { exports } = this;
-  return Reflect.apply(body, exports, [exports, makeRequire(this), this, filename, directoryOf(filename)]);
+  const parameters = [exports, makeRequire(this), this, filename, directoryOf(filename)];
+  if (this !== mainModule || !native.isHeapRecordedAtEnd()) return Reflect.apply(body, exports, parameters);
+  keptVariables.push(Reflect.apply(native.compile(content + KEEP_VARIABLES, filename), exports, parameters));
 };
+
+/**
+ * A script's variables would die with its last line, and leave an empty heap for the recordings at its
+ * end. A function with a direct `eval` captures them all.
+ */
+const KEEP_VARIABLES = "\n;return () => eval('');";
+const keptVariables = [];
 
 /** The function that a text is, or undefined if it is an ES module, by `format` or by its syntax. */
 function compile(content, filename, format) {

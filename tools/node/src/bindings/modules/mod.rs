@@ -29,6 +29,9 @@ pub(super) static TEMPLATE: Template = Template::object(
         }),
         Property::method("readSource", 1, read_source),
         Property::method("compile", 2, compile),
+        Property::method("isHeapRecordedAtEnd", 0, |cx, _| {
+            Ok(cx.value(crate::recordings::is_heap_recorded_at_end(cx)))
+        }),
         Property::method("parseUrl", 2, parse_url),
         Property::method("pathOf", 1, path_of),
         Property::method("urlOf", 1, url_of),
