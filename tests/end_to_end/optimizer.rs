@@ -47,6 +47,39 @@ for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));
         run(caroni, &["--max-tier=baseline"], source).prints("false 4 false 1.5 false false undefined false");
     }
 
+    fn truncation_keeps_fractions_and_nan_until_the_end(caroni) {
+        let source = "const half = (a, b) => Math.floor(a / b) | 0;
+            const sum = (a, b) => (a / b + a / b) | 0;
+            const next = (a, b) => (a % b + 5) | 0;
+            for (const f of [half, sum, next]) optimize(f, 8, 2);
+            console.log(half(-7, 2), sum(1, 2), next(8, 0));";
+        run(caroni, &[], source).prints("-4 1 0");
+    }
+
+    fn a_sum_of_doubles_may_turn_out_an_integer(caroni) {
+        let source = "function twice(isSum) {
+              const object = { y: 0.5 };
+              Object.keys(1);
+              return (isSum ? object.y + object.y : undefined) * 2;
+            }
+            %PrepareFunctionForOptimization(twice);
+            twice(false);
+            optimize(twice, true);
+            console.log(twice(true), isOptimized(twice));";
+        run(caroni, &[], source).prints("2 true");
+    }
+
+    fn a_function_with_too_much_live_state_is_refused(caroni) {
+        let source = "function make(count) {
+              const names = Array.from({ length: count }, (_, index) => `v${index}`);
+              const f = new Function('x', `let ${names}; ${names.map((it) => `if (x) ${it} = 1;`).join('')} return ${names.join('^')};`);
+              optimize(f, true);
+              return isOptimized(f);
+            }
+            console.log(make(20), make(1200));";
+        run(caroni, &[], source).prints("true false");
+    }
+
     fn deoptimization_never_loops(caroni) {
         let source = "const values = [1, 0.5, 'a', 2n, null, {}, [1], undefined, 2 ** 31];
             function mix(value, list) { try { return value * 2 + list[value] + value.x; } catch { return 0; } }

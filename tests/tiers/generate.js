@@ -45,7 +45,7 @@ const CHANGES = [
   'Object.defineProperty(P.prototype, "x", { get() { return 9; }, set(v) { c1 = 2; }, configurable: true })',
   'Object.defineProperty(A.prototype, "g", { value: "v" })', 'Object.setPrototypeOf(B, P)',
   'Object.defineProperty(P, Symbol.hasInstance, { value: () => true })',
-  'c0 = 0.5', 'c1 = "c"', 'c0 = 2147483647', 'k = new B(8, 9)', 'k.x = 2.5', 'k.y = "y"', 'delete k.x', 'k.z = 1',
+  'c0 = 0', 'c0 = 2', 'c0 = 0.5', 'c1 = "c"', 'c0 = 2147483647', 'k = new B(8, 9)', 'k.x = 2.5', 'k.y = "y"', 'delete k.x', 'k.z = 1',
   'Object.freeze(k)', 'Object.setPrototypeOf(k, null)', 'shared.length = 1', 'shared[0] = 0.5', 'shared[1] = k',
   'shared[11] = 1', 'delete shared[0]', 'Object.freeze(shared)', 'f0 = () => 1.5', 'level = 2.5', 'delete globalThis.level',
 ];
@@ -56,7 +56,8 @@ const GRAVE_CHANGES = ['Array.prototype[1] = 8', 'Object.prototype[5] = 3', 'byt
 const FORMS = {
   int: ['(<int> + <term>)', '(<int> - <int>)', '(<int> * <int>)', '(<int> % <int>)', '(<int> & <int>)', '(<num> | <int>)',
     '(<int> ^ <int>)', '(<int> << <int>)', '(<int> >> <int>)', '(<int> >>> <int>)', '(<int> >>> 0)', '(~<num>)', '(- <int>)',
-    '((<int> + <term>) | 0)', '((<int> / <int>) | 0)', '(((<int> >>> 0) % 10) | 0)', '([int]++)', '(--[int])', '<obj>.x',
+    '((<int> + <term>) | 0)', '((<int> / <int>) | 0)', '(((<int> >>> 0) % 10) | 0)',
+    '(Math.floor(<int> / c0) | 0)', '((i / c0 + <int> / c0) | 0)', '((<int> % c0 + 5) | 0)', '([int]++)', '(--[int])', '<obj>.x',
     '<obj>.x', '<obj>.g', '<obj>["x"]', '<obj>.m(<int>)', '<arr>[<index>]', '<arr>[<index>]', '<arr>.length', '<str>.length',
     '<typed>[<index>]', '<typed>.length', '<str>.charCodeAt(<index>)', '<fn>(<int>)', '<fn>.call(<obj>, <int>)',
     'Math.abs(<int>)', 'Math.min(<int>, <int>)', 'Math.floor(<num>)', 'Math.imul(<int>, <int>)', 'Math.clz32(<int>)',

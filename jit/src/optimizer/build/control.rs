@@ -86,6 +86,7 @@ impl Builder<'_, '_> {
         for register in listing.live_at(offset) {
             let values: Inputs = edges.iter().map(|it| it.values[register.0 as usize]).collect();
             let value = self.phi(&values);
+            self.live_values += 1;
             self.share_lineage(values[0], value);
             self.set(register, value);
         }
@@ -112,6 +113,8 @@ impl Builder<'_, '_> {
         self.path.block = block;
         self.path.forget_everything();
 
+        // Each pass goes through a loop once more for every loop around it.
+        self.live_values += listing.live_at(header).count() * self.function.open_loops.len();
         let mut phis = Vec::new();
         for register in listing.live_at(header).filter(|it| extent.assigned[it.0 as usize]) {
             let initial = self.get(register);

@@ -38,6 +38,8 @@ use super::ir::*;
 
 /// A larger graph would take too long to build and to compile.
 const MAX_NODES: usize = 200_000;
+/// So would one in which more values than this are live at merges and checkpoints, in all.
+const MAX_LIVE_VALUES: usize = 300_000;
 
 /// Control does not go on from here.
 struct Unreachable;
@@ -83,6 +85,7 @@ struct Builder<'a, 'b> {
     callers: Vec<Function>,
     listings: FxHashMap<ConstantId, Rc<Listing>>,
     inlined_bytes: usize,
+    live_values: usize,
 
     /// The function info and the context of each closure that the graph makes.
     closures: FxHashMap<NodeId, (ConstantId, NodeId)>,
@@ -159,6 +162,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             callers: Vec::new(),
             listings: FxHashMap::from_iter([(code, listing)]),
             inlined_bytes: 0,
+            live_values: 0,
             closures: FxHashMap::default(),
             lineages: FxHashMap::default(),
             unmade_arguments: FxHashMap::default(),
@@ -199,7 +203,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     fn is_too_large(&self) -> bool {
-        self.graph.nodes.len() > MAX_NODES
+        self.graph.nodes.len() > MAX_NODES || self.live_values > MAX_LIVE_VALUES
     }
 
     fn position(&self) -> Position {

@@ -58,6 +58,7 @@ impl Builder<'_, '_> {
         let offset = self.function.start;
         let live = self.function.listing.live_at(offset).collect();
         let frame = self.function.describe(&mut self.graph, Resumption { offset, live });
+        self.live_values += self.graph[frame].inputs.len();
         let checkpoint = self.graph.append(self.position(), Op::Checkpoint, &[frame]);
         *self.path.checkpoint.insert(checkpoint)
     }

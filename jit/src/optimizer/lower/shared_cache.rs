@@ -3,8 +3,8 @@
 use caroni_heap::{CLEARED, Header};
 use caroni_runtime::optimized::abi;
 use caroni_runtime::{
-    Access, CacheArray, CacheDirection, Handler, HasTail, PropertyArray, SharedCache, ValidityCell,
-    Word,
+    Access, CacheArray, CacheDirection, Handler, HasTail, PropertyArray, PropertyTable,
+    SharedCache, ValidityCell, Word,
 };
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
@@ -77,6 +77,24 @@ impl Lowering<'_, '_> {
         self.load(I64, hit.entry, CacheArray::WEAK_OFFSET)
     }
 
+    /// A plain property of a dictionary without elements, if its key is still in that slot.
+    fn load_by_hint(&mut self, object: Value, name: Value, slot: Value, miss: Block) -> Value {
+        const FIRST: usize = PropertyTable::TAIL_OFFSET;
+        let table = self.first_store(object);
+        let count = self.aux(table);
+        let count = self.widen(count);
+        let is_within = self.ins().icmp(IntCC::UnsignedLessThan, slot, count);
+        self.guard(is_within, miss);
+        let entry = self.indexed(table, slot);
+        let key = self.load(I64, entry, FIRST);
+        let is_same = self.ins().icmp(IntCC::Equal, key, name);
+        self.guard(is_same, miss);
+        let details = self.load(I32, entry, FIRST + PropertyTable::DETAILS_OFFSET);
+        let is_unusual = self.and(details, PropertyTable::NOT_PLAIN.into());
+        self.exit_if(is_unusual, miss);
+        self.load(I64, entry, FIRST + PropertyTable::VALUE_OFFSET)
+    }
+
     pub(super) fn load_named(&mut self, hash: u32) -> Value {
         let (receiver, name) = (self.operand(0), self.input(1));
         let cached = |lowering: &mut Self, miss| {
@@ -98,6 +116,10 @@ impl Lowering<'_, '_> {
             lowering.case(hit, Access::OutOfLine, |it| {
                 let array = it.first_store(receiver.value);
                 read(it, array, PropertyArray::TAIL_OFFSET);
+            });
+            lowering.case(hit, Access::Dictionary, |it| {
+                let value = it.load_by_hint(receiver.value, name, hit.index, miss);
+                it.jump_with(join, value);
             });
             lowering.guard_compare(IntCC::Equal, hit.access, Access::Missing as i64, miss);
             lowering.guard_valid(hit, miss);

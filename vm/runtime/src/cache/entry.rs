@@ -19,7 +19,7 @@ pub enum Access {
     StringTable,
     /// There is no such property, while the cell is valid.
     Missing,
-    /// Look in the receiver's own table.
+    /// Look in the receiver's own table. For a load, the key was once in slot `index` of such a table.
     Dictionary,
     /// For any array. It has no shape.
     ArrayLength,

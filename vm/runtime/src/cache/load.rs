@@ -125,7 +125,17 @@ impl<'s> Cx<'s> {
         Ok(match outcome {
             Lookup::Intercepted => None,
             _ if shape.has(ShapeFlags::DICTIONARY) && !shape.has(ShapeFlags::UNIQUE) => {
-                simple(Access::Dictionary)
+                let hint = match outcome {
+                    Lookup::Found(Found { location: Location::Table(entry), .. })
+                        if holder == start =>
+                    {
+                        entry
+                    }
+                    _ => 0,
+                };
+                Handler::indexed(Access::Dictionary, PropertyTable::first_slot(hint)).map(
+                    |handler| Plan::new(Some(shape), handler.for_elements(start.elements_kind())),
+                )
             }
             Lookup::Absent if is_string => None,
             Lookup::Absent => self

@@ -88,7 +88,10 @@ impl<'s> Cx<'s> {
             None => Some(site.entry).filter(|&entry| site.is_free(entry)),
         };
         if let Some(entry) = site.find(self.raw(shape)).or_else(free) {
-            if entry.handler() != plan.handler {
+            // Baseline code has no use for the hint of a dictionary.
+            let is_hint =
+                [entry.handler(), plan.handler].iter().all(|it| it.access() == Access::Dictionary);
+            if entry.handler() != plan.handler && !is_hint {
                 site.note_change();
             }
             entry.fill(plan);

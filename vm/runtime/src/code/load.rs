@@ -58,8 +58,8 @@ impl<'s> Cx<'s> {
         code.set_cache_count(source.cache_count);
         let traces_caches = tracer.topics.contains(Topics::INLINE_CACHES);
         let is_eager = traces_caches || self.isolate.optimizer.is_forced();
-        code.set_budget(if is_eager { 0 } else { self.isolate.tiering.first_budget() });
         code.set_bytecode(self.new_byte_array(&source.bytecode, Space::Pinned)?);
+        self.raw(code).start_counting(is_eager);
         code.set_positions(self.new_byte_array(&source.positions, Space::Young)?);
         if !source.handlers.is_empty() {
             let table = words_to_bytes(

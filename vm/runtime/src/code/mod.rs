@@ -22,7 +22,7 @@ pub use compiler::{
 pub use origin::{Original, SourceMap};
 pub use pattern::CompiledPattern;
 pub use script::LineAndColumn;
-pub(crate) use tiering::{BAILOUT_COST, CALL_COST, Tiering};
+pub(crate) use tiering::{BAILOUT_COST, Tiering};
 
 use crate::*;
 

@@ -13,12 +13,11 @@ use caroni_heap::Space;
 
 use crate::*;
 
-/// What a call takes from the budget. A turn of a loop takes 1.
-pub(crate) const CALL_COST: i32 = 5;
+/// What a call takes from the budget, and 1 more for so many bytes of bytecode. A turn of a loop takes 1.
+const CALL_COST: usize = 5;
+const BYTES_PER_COST: usize = 400;
 const FEEDBACK_BUDGET: i32 = 40;
 const COMPILE_BUDGET: i32 = 2000;
-/// A function that waits for baseline code warms up all the same, and may be optimized first.
-const HEAT_PER_BUDGET: i32 = 120_000;
 /// The patience after the first compilation. It doubles with each further one.
 const PATIENCE: u32 = 2000;
 /// What a bailout takes from the patience. Any other slow path takes 1.
@@ -58,10 +57,6 @@ impl Tiering {
         Self { compiler, always_compile, pending: RefCell::default(), last_id: Cell::new(0) }
     }
 
-    pub(crate) fn first_budget(&self) -> i32 {
-        if self.always_compile { 0 } else { FEEDBACK_BUDGET }
-    }
-
     /// The number of compilations that have been requested.
     pub(crate) fn last_id(&self) -> u64 {
         self.last_id.get()
@@ -95,6 +90,16 @@ impl<P: Place> Handle<'_, P, Code> {
 impl<'h> Raw<'h, Code> {
     fn compiled(self) -> Option<&'h Compiled> {
         self.machine_code()?.compiled().get()
+    }
+
+    pub(super) fn start_counting(self, is_eager: bool) {
+        let cost = CALL_COST + self.bytecode().tail_len() / BYTES_PER_COST;
+        self.set_call_cost(cost.try_into().unwrap_or(u8::MAX));
+        self.set_budget(if is_eager || self.isolate.tiering.always_compile {
+            0
+        } else {
+            FEEDBACK_BUDGET
+        });
     }
 
     /// Has calls go to the best code that the function has. It writes only raw fields.
@@ -165,7 +170,7 @@ impl Cx<'_> {
             let pending = tiering.pending.borrow();
             let own = pending.iter().find(|it| it.code.get() == code.word().0);
             own.inspect(|it| _ = it.demand.fetch_add(1, Relaxed));
-            code.set_heat(code.heat().saturating_sub(HEAT_PER_BUDGET));
+            self.raw(code).warm_up_interpreted();
             return Ok(());
         }
         if can_compile { self.request_compilation(code) } else { Ok(()) }

@@ -97,7 +97,7 @@ impl<'s> Cx<'s> {
             |cx, frame| {
                 if cx
                     .check_frame(frame, code.register_count())
-                    .and_then(|()| cx.spend_budget(code, CALL_COST))
+                    .and_then(|()| cx.spend_budget(code, code.call_cost().into()))
                     .is_err()
                 {
                     return Word::EXCEPTION;

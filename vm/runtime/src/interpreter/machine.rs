@@ -325,13 +325,12 @@ impl<'a> Machine<'a> {
                 arguments.count,
                 fixed,
             );
-            if let Some(code) = info
-                .code()
-                .filter(|code| code.budget() > CALL_COST && info.tier() == Tier::Interpreted)
-                && self.isolate.stack.has_room(frame, code.register_count())
+            if let Some(code) = info.code().filter(|code| {
+                code.budget() > i32::from(code.call_cost()) && info.tier() == Tier::Interpreted
+            }) && self.isolate.stack.has_room(frame, code.register_count())
                 && !self.isolate.interrupts.is_requested()
             {
-                code.set_budget(code.budget() - CALL_COST);
+                code.set_budget(code.budget() - i32::from(code.call_cost()));
                 code.set_invocations(code.invocations().wrapping_add(1));
                 frame.start(code);
                 *self = Self::new(self.isolate, frame, 0, Word::UNDEFINED);

@@ -34,7 +34,7 @@ pub(crate) unsafe fn prepare_frame(isolate: &Isolate, frame: Frame) -> Result<Ra
         let code = cx.ensure_code(frame.local(isolate, caroni_bytecode::Register::CALLEE))?;
         cx.check_frame(frame, code.register_count())?;
         cx.run_tasks()?;
-        cx.spend_budget(code, CALL_COST)?;
+        cx.spend_budget(code, code.call_cost().into())?;
         code.set_invocations(code.invocations().wrapping_add(1));
         cx.optimize_if_hot(code, frame.local(isolate, caroni_bytecode::Register::CALLEE))?;
         Ok(Raw::from_word(isolate, code.word()))

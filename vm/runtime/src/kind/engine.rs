@@ -259,6 +259,8 @@ kinds! {
             age: u8,
             /// Something depends on this very object, so it is never flushed.
             is_kept: bool,
+            /// What a call takes from the budget.
+            call_cost: u8,
             compilations: u8,
             /// How often its optimized code has been thrown away.
             invalidations: u8,

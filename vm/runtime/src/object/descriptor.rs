@@ -40,6 +40,8 @@ impl Details {
     const DERIVED: u32 = 1 << 5;
     /// The value is an `ArgumentAlias`.
     const ALIASED: u32 = 1 << 6;
+    pub(super) const NOT_PLAIN: u32 =
+        Self::ACCESSOR | Self::DEFERRED | Self::DERIVED | Self::ALIASED;
     const SLOT_SHIFT: u32 = 8;
     pub(super) const BITS: u32 = Self::SLOT_SHIFT + u16::BITS;
 
@@ -89,7 +91,7 @@ impl Details {
 
     /// Whether the stored value is the property's value.
     pub(crate) const fn is_plain(self) -> bool {
-        self.0 & (Self::ACCESSOR | Self::DEFERRED | Self::DERIVED | Self::ALIASED) == 0
+        self.0 & Self::NOT_PLAIN == 0
     }
 
     pub(crate) const fn is_accessor(self) -> bool {

@@ -15,6 +15,16 @@ const ENTRY_SLOTS: usize = 3;
 const CHANGES: i32 = 1 << Details::BITS;
 
 impl PropertyTable {
+    /// From an entry's key, which is its first slot.
+    pub const VALUE_OFFSET: usize = VALUE * size_of::<Word>();
+    pub const DETAILS_OFFSET: usize = DETAILS * size_of::<Word>();
+    /// The bits of the details that a plain data property lacks.
+    pub const NOT_PLAIN: u32 = Details::NOT_PLAIN;
+
+    pub(crate) const fn first_slot(entry: u32) -> usize {
+        entry as usize * ENTRY_SLOTS
+    }
+
     /// The word, counted from the header, that holds an entry's value.
     pub(crate) const fn value_word(entry: u32) -> usize {
         Self::TAIL_OFFSET / 8 + entry as usize * ENTRY_SLOTS + VALUE

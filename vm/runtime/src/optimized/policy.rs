@@ -10,6 +10,11 @@ use crate::*;
 
 /// About this many runs through all of its bytecode make a function hot.
 const HOT_RUNS: usize = 1000;
+/// A run is taken to cover no more than this, and a tenth of the rest.
+const TYPICAL_BYTES: usize = 1000;
+/// A function that waits for baseline code is hot after this many budgets at most.
+const MAX_BUDGETS: i32 = 4;
+const LEAST_HEAT_PER_BUDGET: i32 = 120_000;
 const LEAST_HEAT: usize = 60_000;
 const MAX_BYTECODE: usize = 128 << 10;
 /// A function that has lost this many versions is left to the baseline.
@@ -31,12 +36,23 @@ impl Raw<'_, Code> {
         self.isolate.optimizer.is_forced() && self.can_be_optimized()
     }
 
-    /// Has the function run for a while, the longer the more often it has disappointed.
+    /// The more, the more often the function has disappointed.
+    fn full_heat(self) -> i32 {
+        let size = self.bytecode().tail_len();
+        let heat = LEAST_HEAT
+            + HOT_RUNS * (size.min(TYPICAL_BYTES) + size.saturating_sub(TYPICAL_BYTES) / 10);
+        (heat * (4 + usize::from(self.invalidations())) / 4).try_into().unwrap_or(i32::MAX)
+    }
+
+    /// Has the function run for a while before it is optimized.
     pub(crate) fn cool_down(self) {
-        let heat = (LEAST_HEAT + HOT_RUNS * self.bytecode().tail_len())
-            * (4 + usize::from(self.invalidations()))
-            / 4;
-        self.set_heat(heat.try_into().ok().filter(|_| self.can_be_optimized()).unwrap_or(i32::MAX));
+        self.set_heat(if self.can_be_optimized() { self.full_heat() } else { i32::MAX });
+    }
+
+    /// Counts a budget that it has spent in waiting for baseline code.
+    pub(crate) fn warm_up_interpreted(self) {
+        let gain = LEAST_HEAT_PER_BUDGET.max(self.full_heat() / MAX_BUDGETS + 1);
+        self.set_heat(self.heat().saturating_sub(gain));
     }
 
     /// Makes running frames look for a version at their next loop.

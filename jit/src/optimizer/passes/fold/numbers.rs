@@ -106,8 +106,9 @@ impl Graph {
         let operation = match self[integer].op {
             Op::Checked(CheckedOp::Add) => IntOp::Add,
             Op::Checked(CheckedOp::Subtract) => IntOp::Subtract,
-            Op::Checked(CheckedOp::Divide) => IntOp::Divide,
-            Op::Checked(CheckedOp::Remainder) => IntOp::Remainder,
+            // It may be NaN, which no sum survives. A quotient may have been rounded, for nothing while
+            // it is checked.
+            Op::Checked(CheckedOp::Remainder) if depth == MAX_DEPTH => IntOp::Remainder,
             _ => return integer,
         };
         if matches!(operation, IntOp::Add | IntOp::Subtract) && depth > 0 {
