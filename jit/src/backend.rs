@@ -17,6 +17,7 @@ use cranelift_module::{Linkage, Module, default_libcall_names};
 use crate::assembler::{entry_signature, signature};
 use crate::baseline;
 use crate::code_space::{CodeSpace, Pages};
+use crate::legalize::legalize;
 
 pub(crate) struct Backend {
     isa: OwnedTargetIsa,
@@ -104,6 +105,7 @@ impl Backend {
         let mut builder = FunctionBuilder::new(&mut context.func, builder);
         let result = translate(&mut builder);
         builder.finalize(self.isa.frontend_config());
+        legalize(&mut context.func, &*self.isa);
         let compiled = context.compile(&*self.isa, &mut Default::default());
         let compiled =
             compiled.inspect_err(|error| debug_assert!(false, "{name}: {error:?}")).ok()?;

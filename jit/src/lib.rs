@@ -5,6 +5,7 @@ mod assembler;
 mod backend;
 mod baseline;
 mod code_space;
+mod legalize;
 mod optimizer;
 mod pattern;
 #[cfg(test)]
