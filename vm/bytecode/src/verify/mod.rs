@@ -156,7 +156,7 @@ impl Verifier<'_> {
                 constant,
                 Constant::Number(_) | Constant::String(_) | Constant::BigInt { .. }
             ),
-            PushContext { .. } => matches!(constant, Constant::Scope(_)),
+            PushContext { .. } | CloneContext { .. } => matches!(constant, Constant::Scope(_)),
             CreateClosure { .. } => matches!(constant, Constant::Function(_)),
             CreateObject { values, .. } => match constant {
                 Constant::Keys { names, .. } => names.len() == values.count as usize,
