@@ -24,6 +24,9 @@ fn nothing_outlasts_a_termination() {
         "for (;;) try { for (;;); } catch {} finally { after = true; }",
         "/^(a+)+\\1b/.test('a'.repeat(80))",
         "Array.prototype.includes.call({ length: 2 ** 53 }, 1)",
+        "3n ** 100_000_000n",
+        "(1n << 200_000_000n).toString()",
+        "BigInt('7'.repeat(5e7))",
         "(async () => { for (;;) await 0; })()",
         "Promise.resolve().then(() => after = true); for (;;);",
     ];

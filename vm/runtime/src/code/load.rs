@@ -101,8 +101,7 @@ impl<'s> Cx<'s> {
             Constant::BigInt { digits, radix } => {
                 let _scratch =
                     self.reserve_bigint(digits.len() as u64 * u64::from(radix.ilog2()))?;
-                let value = num_bigint::BigInt::parse_bytes(digits.as_bytes(), *radix);
-                self.new_bigint(&value.expect("the scanner checked the digits"))?.upcast()
+                self.bigint_from_digits(num_bigint::Sign::Plus, digits, *radix)?.upcast()
             }
             Constant::Function(template) => self.load_function(template, script)?.upcast(),
             Constant::Scope(bytes) => {

@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use caroni_heap::Charge;
-use num_bigint::{BigInt as Big, BigUint, Sign};
+use num_bigint::{BigInt as Big, Sign};
 use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
+use super::long_arithmetic::LongArithmetic;
 use super::number::split_radix;
 use crate::*;
 
@@ -125,9 +126,19 @@ impl<'s> Cx<'s> {
             (_, Some(("+", digits))) => (Sign::Plus, 10, digits),
             _ => (Sign::Plus, 10, if text.is_empty() { "0" } else { &text }),
         };
-        let magnitude =
-            BigUint::parse_bytes(digits.as_bytes(), radix).filter(|_| !digits.contains(['_', '+']));
-        magnitude.map(|magnitude| self.new_bigint(&Big::from_biguint(sign, magnitude))).transpose()
+        let is_valid = !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix));
+        is_valid.then(|| self.bigint_from_digits(sign, digits, radix)).transpose()
+    }
+
+    /// The caller has checked the digits, and reserved the space.
+    pub(crate) fn bigint_from_digits(
+        &mut self,
+        sign: Sign,
+        digits: &str,
+        radix: u32,
+    ) -> Result<Local<'s, BigInt>> {
+        let magnitude = LongArithmetic::new(|| self.poll()).parse(digits.as_bytes(), radix)?;
+        self.new_bigint(&Big::from_biguint(sign, magnitude))
     }
 
     /// ToBigInt
@@ -153,7 +164,14 @@ impl<'s> Cx<'s> {
     ) -> Result<Local<'s, FlatString>> {
         let _scratch = self.reserve_bigint(value.bits())?;
         let _text = self.charge_scratch((value.bits() / u64::from(radix.ilog2())) as usize)?;
-        self.new_string(&value.to_big().to_str_radix(radix))
+        let mut text = String::from(if value.is_negative() { "-" } else { "" });
+        LongArithmetic::new(|| self.poll()).spell(
+            value.to_big().magnitude(),
+            radix,
+            0,
+            &mut text,
+        )?;
+        self.new_string(&text)
     }
 
     pub(super) fn bigint_binary(
@@ -194,13 +212,19 @@ impl<'s> Cx<'s> {
         };
         let _products = self.charge_scratch(products as usize)?;
         let (left, right) = (lhs.to_big(), rhs.to_big());
+        let (a, b, sign) = (left.magnitude(), right.magnitude(), left.sign() * right.sign());
+        let mut long = LongArithmetic::new(|| self.poll());
         let result = match operator {
             Binary::Add => left + right,
             Binary::Subtract => left - right,
-            Binary::Multiply => left * right,
-            Binary::Divide => left / right,
-            Binary::Remainder => left % right,
-            Binary::Exponentiate => left.pow(right.magnitude()),
+            Binary::Multiply => Big::from_biguint(sign, long.multiply(a, b)?),
+            Binary::Divide => Big::from_biguint(sign, long.divide(a, b)?.0),
+            Binary::Remainder => Big::from_biguint(left.sign(), long.divide(a, b)?.1),
+            Binary::Exponentiate if a.bits() <= 1 => left.pow(right.magnitude()),
+            Binary::Exponentiate => {
+                let sign = if b.bit(0) { left.sign() } else { Sign::Plus };
+                Big::from_biguint(sign, long.power(a, distance)?)
+            }
             Binary::BitAnd => left & right,
             Binary::BitOr => left | right,
             Binary::BitXor => left ^ right,

@@ -6,6 +6,7 @@ mod compare;
 mod convert;
 mod display;
 mod iterator;
+mod long_arithmetic;
 mod number;
 
 pub(crate) use arithmetic::{Binary, Unary};
