@@ -132,7 +132,7 @@ impl Sampler {
         if self.samples.len() >= self.prune_at {
             self.prune(cx);
         }
-        let stack: Vec<_> = cx.source_frames().take(DEPTH).collect();
+        let stack: Vec<_> = cx.source_frames().take(self.tree.depth(DEPTH)).collect();
         let labels = stack.into_iter().rev().map(|frame| self.functions.number(frame));
         let node = labels.fold(ROOT, |node, label| self.tree.child(node, label));
         let bytes = allocation.bytes as f64;

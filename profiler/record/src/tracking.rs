@@ -9,9 +9,6 @@ use crate::stacks::{CallTree, Functions, ROOT};
 
 /// Of a deeper stack, the outer frames are left out.
 const DEPTH: usize = 64;
-/// A tree of this many nodes takes only short stacks, so that it stops growing with the program.
-const CROWDED: usize = 1 << 20;
-const CROWDED_DEPTH: usize = 4;
 
 type Instruction = (FunctionKey, Option<u32>);
 
@@ -84,9 +81,8 @@ pub(crate) fn traces(cx: &Cx<'_>) -> Option<Shared<Traces>> {
 
 impl Traces {
     fn record(&mut self, cx: &Cx<'_>, allocation: Allocation) -> u32 {
-        let depth = if self.tree.len() < CROWDED { DEPTH } else { CROWDED_DEPTH };
         let mut stack = Vec::with_capacity(16);
-        stack.extend(cx.source_frames().take(depth));
+        stack.extend(cx.source_frames().take(self.tree.depth(DEPTH)));
         let mut node = ROOT;
         for (level, &frame) in stack.iter().rev().enumerate() {
             let instruction = (frame.function(), frame.instruction());

@@ -92,6 +92,7 @@ impl Recording {
     }
 
     fn add_stack(&mut self, stack: &[SourceFrame<'_>], count: u64) -> u32 {
+        let stack = &stack[..self.tree.depth(stack.len())];
         let labels = stack.iter().rev().map(|&frame| self.functions.number(frame));
         let node = labels.fold(ROOT, |node, label| self.tree.child(node, label));
         let original = stack[0].original_position().map(|original| original.position);

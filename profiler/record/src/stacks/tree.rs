@@ -3,6 +3,9 @@
 use foldhash::HashMap;
 
 pub(crate) const ROOT: u32 = 0;
+/// A tree of this many nodes takes only short stacks, so that it stops growing with the program.
+const CROWDED: usize = 1 << 20;
+const CROWDED_DEPTH: usize = 4;
 
 /// Nodes are numbered as they are added, so each comes after its parent. The root has the label 0.
 pub(crate) struct CallTree {
@@ -25,6 +28,11 @@ impl Default for CallTree {
 impl CallTree {
     pub(crate) fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// How many of a stack's innermost frames are to be added, of the `wanted` ones.
+    pub(crate) fn depth(&self, wanted: usize) -> usize {
+        if self.len() < CROWDED { wanted } else { wanted.min(CROWDED_DEPTH) }
     }
 
     pub(crate) fn label(&self, node: u32) -> u32 {
@@ -75,6 +83,16 @@ mod tests {
             .map(|stack| stack.into_iter().fold(ROOT, |node, label| tree.child(node, label)));
         assert_eq!(leaves, [3, 5, 3]);
         assert_eq!(tree.children(), [&[1][..], &[2, 4], &[3], &[], &[5], &[]]);
+    }
+
+    #[test]
+    fn a_crowded_tree_stops_growing() {
+        let mut tree = CallTree::default();
+        for turns in 0..1_u32 << 16 {
+            let stack = (0..tree.depth(64)).map(|level| turns >> (level % 16) & 1);
+            stack.fold(ROOT, |node, label| tree.child(node, label));
+        }
+        assert!((CROWDED..CROWDED + 100).contains(&tree.len()));
     }
 
     #[test]
