@@ -41,7 +41,7 @@ pub(crate) fn call_back<'s, T>(
 ) -> engine::Result<T> {
     let depth = &cx.state::<Crossings>().callback_depth;
     depth.update(|depth| depth + 1);
-    let outcome = Shared::of(cx).shield(|| callback(Scope::of(cx)));
+    let outcome = Shared::of(cx).shield(|| callback(Scope::of(cx)).map_err(Error::into_inert));
     depth.update(|depth| depth - 1);
     match (outcome, cx.termination()) {
         (_, Some(termination)) => Err(cx.terminate(termination)),

@@ -72,6 +72,14 @@ impl Error {
         }
     }
 
+    /// An error that reads the same, and runs none of the embedder's code when shown or dropped.
+    pub(crate) fn into_inert(self) -> Self {
+        match self {
+            Self::Other(error) => Self::Other(error.to_string().into()),
+            own => own,
+        }
+    }
+
     /// Makes the error pending in the isolate.
     pub(crate) fn throw(self, cx: &mut Cx<'_>) -> Throw {
         match self {

@@ -1,12 +1,15 @@
 //! The items of JavaScript's containers, as `serde` asks for them. Each gets a scope of its own.
 
 use caroni_runtime::{self as engine, Cx, JsObject, List, Local, Slot};
-use serde::de::value::{MapAccessDeserializer, StringDeserializer};
+use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StringDeserializer};
 use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::Failure;
 use super::deserializer::{Deserializer, Place, Result};
 use crate::Scope;
+
+/// The smallest map is taken to have room for this many entries, as a `BTreeMap` has.
+const SMALLEST_MAP: usize = 11;
 
 fn values_of<'s>(cx: &mut Cx<'s>, iterable: Local<'_>) -> engine::Result<Local<'s, List>> {
     let iterator = cx.get_iterator(iterable)?;
@@ -54,6 +57,7 @@ impl<'de> de::SeqAccess<'de> for Elements<'_, '_> {
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         let Some(index) = self.indexes.next() else { return Ok(None) };
+        self.place.spend(&self.scope.cx, size_of::<T::Value>())?;
         let element = self.scope.nested(|scope| {
             let value = scope.attempt(|cx| cx.poll().and_then(|()| cx.get_v(self.array, index)))?;
             seed.deserialize(Deserializer { scope, value, place: self.place })
@@ -66,12 +70,46 @@ impl<'de> de::SeqAccess<'de> for Elements<'_, '_> {
     }
 }
 
+/// The contents of a buffer, read as a sequence.
+pub(super) struct Bytes<'a, 's> {
+    cx: &'a Cx<'s>,
+    rest: SeqDeserializer<std::vec::IntoIter<u8>, Failure>,
+    place: Place<'a>,
+}
+
+impl<'a, 's> Bytes<'a, 's> {
+    pub(super) fn new(cx: &'a Cx<'s>, bytes: Vec<u8>, place: Place<'a>) -> Self {
+        Self { cx, rest: SeqDeserializer::new(bytes.into_iter()), place }
+    }
+
+    pub(super) fn visit<'de, V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let result = visitor.visit_seq(&mut self)?;
+        self.rest.end().map(|()| result)
+    }
+}
+
+impl<'de> de::SeqAccess<'de> for Bytes<'_, '_> {
+    type Error = Failure;
+
+    /// The first byte of each was paid for with the copy.
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
+        self.place.spend(self.cx, size_of::<T::Value>().saturating_sub(1))?;
+        self.rest.next_element_seed(seed)
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        de::SeqAccess::size_hint(&self.rest)
+    }
+}
+
 pub(super) struct Entries<'a, 's> {
     scope: &'a mut Scope<'s>,
     /// With an object these are its keys, and otherwise the pairs of a `Map`.
     items: Local<'s, List>,
     object: Option<Local<'a, JsObject>>,
     place: Place<'a>,
+    /// The Rust type is a map, and no struct or enum.
+    is_map: bool,
     next: usize,
     key: Slot<'s>,
     value: Slot<'s>,
@@ -104,7 +142,11 @@ impl<'a, 's> Entries<'a, 's> {
     ) -> Result<Self> {
         let place = place.enter(scope, items.len())?;
         let [key, value] = [(); 2].map(|()| scope.cx.slot(scope.cx.undefined()));
-        Ok(Self { scope, items, object, place, next: 0, key, value })
+        Ok(Self { scope, items, object, place, is_map: false, next: 0, key, value })
+    }
+
+    pub(super) fn visit<'de, V: Visitor<'de>>(self, visitor: V, is_map: bool) -> Result<V::Value> {
+        visitor.visit_map(Self { is_map, ..self })
     }
 
     /// Reads an enum from an object whose one key names the variant.
@@ -113,6 +155,11 @@ impl<'a, 's> Entries<'a, 's> {
             1 => visitor.visit_enum(MapAccessDeserializer::new(self)),
             length => Err(de::Error::invalid_length(length, &"an object with one property")),
         }
+    }
+
+    fn pay_for<T>(&self) -> Result<()> {
+        let count = if self.next == 1 && self.is_map { SMALLEST_MAP } else { 1 };
+        self.place.spend(&self.scope.cx, count * size_of::<T>())
     }
 
     /// Moves on to the next entry. As in JSON, a property that is `undefined` does not count.
@@ -146,6 +193,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
         if !self.advance()? {
             return Ok(None);
         }
+        self.pay_for::<K::Value>()?;
         let key = self.scope.nested(|scope| {
             let mut key = Deserializer { value: self.key.get(&scope.cx), scope, place: self.place };
             match self.object {
@@ -157,6 +205,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     }
 
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value> {
+        self.pay_for::<T::Value>()?;
         self.scope.nested(|scope| {
             let (key, value) = (self.key.get(&scope.cx), self.value.get(&scope.cx));
             seed.deserialize(Deserializer { scope, value, place: self.place })

@@ -6,10 +6,10 @@ use caroni_runtime::{
     BigInt, Cx, ElementType, JsArrayBuffer, JsDate, JsMap, JsObject, JsPromise, JsSet, JsString,
     JsTypedArray, Local,
 };
-use serde::de::value::{SeqDeserializer, StringDeserializer};
+use serde::de::value::StringDeserializer;
 use serde::de::{self, DeserializeOwned, Expected, Unexpected, Visitor};
 
-use super::access::{Elements, Entries};
+use super::access::{Bytes, Elements, Entries};
 use super::{Failure, MAX_SAFE_INTEGER, to_rust_string};
 use crate::Scope;
 
@@ -17,8 +17,6 @@ pub(super) type Result<T> = std::result::Result<T, Failure>;
 
 /// As in `serde_json`. It also ends a cycle.
 const MAX_DEPTH: u32 = 128;
-/// What an element or a property is taken to cost in Rust.
-const ITEM_BYTES: usize = 8;
 
 pub(crate) fn deserialize<T: DeserializeOwned>(
     scope: &mut Scope<'_>,
@@ -44,7 +42,7 @@ pub(super) struct Place<'a> {
 }
 
 impl Place<'_> {
-    fn spend(self, cx: &Cx<'_>, bytes: usize) -> Result<()> {
+    pub(super) fn spend(self, cx: &Cx<'_>, bytes: usize) -> Result<()> {
         let Budget { spent, limit } = self.budget;
         spent.update(|spent| spent.saturating_add(bytes));
         if spent.get() > *limit.get_or_init(|| cx.heap().statistics().limit) {
@@ -53,14 +51,15 @@ impl Place<'_> {
         Ok(())
     }
 
-    /// The place of the items of a container that has `count` of them.
+    /// The place of the items of a container that has `count` of them. Each costs a byte here, so that
+    /// a vast one is refused at once, and the size of its Rust type when it is read.
     pub(super) fn enter(self, scope: &mut Scope<'_>, count: usize) -> Result<Self> {
         if self.depth == MAX_DEPTH {
             let message = format_args!("the value is cyclic, or more than {MAX_DEPTH} levels deep");
             return Err(Failure::new(message));
         }
         scope.attempt(|cx| cx.check_stack())?;
-        self.spend(&scope.cx, count.saturating_mul(ITEM_BYTES))?;
+        self.spend(&scope.cx, count)?;
         Ok(Self { depth: self.depth + 1, ..self })
     }
 }
@@ -113,12 +112,10 @@ impl Deserializer<'_, '_> {
         self,
         object: Local<'_, JsObject>,
         visitor: V,
+        is_struct: bool,
     ) -> Result<V::Value> {
         if let Some(bytes) = self.bytes()? {
-            return de::Deserializer::deserialize_any(
-                SeqDeserializer::new(bytes.into_iter()),
-                visitor,
-            );
+            return Bytes::new(&self.scope.cx, bytes, self.place).visit(visitor);
         }
         if object.is_callable() || object.is::<JsPromise>() {
             return Err(self.mismatch(&visitor));
@@ -131,11 +128,11 @@ impl Deserializer<'_, '_> {
         } else if object.is::<JsSet>() {
             Elements::of_iterable(scope, value, place)?.visit(visitor)
         } else if object.is::<JsMap>() {
-            visitor.visit_map(Entries::of_map(scope, value, place)?)
+            Entries::of_map(scope, value, place)?.visit(visitor, !is_struct)
         } else if object.is::<JsTypedArray>() || scope.attempt(|cx| cx.is_array(value))? {
             Elements::of_array(scope, value, place)?.visit(visitor)
         } else {
-            visitor.visit_map(Entries::of_object(scope, value, place)?)
+            Entries::of_object(scope, value, place)?.visit(visitor, !is_struct)
         }
     }
 }
@@ -176,7 +173,7 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_, '_> {
             value if let Some(number) = value.as_number() => visit_number(number, visitor),
             value if let Some(boolean) = value.as_boolean() => visitor.visit_bool(boolean),
             value if value.is::<JsString>() => visitor.visit_string(self.text()?),
-            value if let Some(object) = value.cast() => self.visit_object(object, visitor),
+            value if let Some(object) = value.cast() => self.visit_object(object, visitor, false),
             value if let Some(integer) = value.cast() => visit_bigint(integer, visitor),
             value if value.is_nullish() => visitor.visit_unit(),
             _ => Err(self.mismatch(&visitor)),
@@ -226,6 +223,18 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_, '_> {
         visitor.visit_newtype_struct(self)
     }
 
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        match self.value.cast() {
+            Some(object) => self.visit_object(object, visitor, true),
+            None => self.deserialize_present(visitor),
+        }
+    }
+
     fn deserialize_enum<V: Visitor<'de>>(
         mut self,
         _: &str,
@@ -246,6 +255,6 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_, '_> {
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
         deserialize_seq() deserialize_map() deserialize_identifier() deserialize_tuple(usize)
-        deserialize_tuple_struct(&str, usize) deserialize_struct(&str, &[&str])
+        deserialize_tuple_struct(&str, usize)
     }
 }

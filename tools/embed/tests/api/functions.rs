@@ -77,6 +77,22 @@ fn a_panic_skips_the_script_and_resumes_in_rust() {
 }
 
 #[test]
+fn a_panic_in_showing_an_error_resumes_in_rust_too() {
+    #[derive(Debug)]
+    struct Unspeakable;
+    impl std::error::Error for Unspeakable {}
+    impl std::fmt::Display for Unspeakable {
+        fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            panic!("bang")
+        }
+    }
+    let mut isolate = isolate();
+    define(&mut isolate, "fail", |_, _| Err(Error::Other(Box::new(Unspeakable))));
+    assert_eq!(panic_of(|| drop(isolate.evaluate::<()>("a.js", "fail()"))), "bang");
+    assert_eq!(isolate.evaluate::<u8>("b.js", "1 + 1").unwrap(), 2);
+}
+
+#[test]
 fn a_listener_that_panics_stops_the_script() {
     let mut is_first = true;
     let builder = Isolate::builder().on_gc(move |_| {
