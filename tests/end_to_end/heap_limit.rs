@@ -56,6 +56,31 @@ tests! {
         assert_eq!(caroni.list("").len(), 1);
     }
 
+    fn pending_requests_count_with_what_they_hold(caroni) {
+        let calls = ["fs.stat(name, done)", "fs.write(0, bytes, done)", "fs.read(0, bytes, done)"];
+        for call in calls {
+            let source = format!("const fs = require('fs'), name = 'a'.repeat(9000), bytes = Buffer.alloc(9000), done = () => {{}};
+                for (let i = 0; i < 1500; i++) {call};");
+            caroni.run(&["--max-old-space-size=6", "-e", &source]).fails(5, &["heap limit of 6 MB"]);
+        }
+    }
+
+    fn the_names_in_a_source_map_count(caroni) {
+        let sources = vec!["a"; 5000];
+        let map = serde_json::json!({ "version": 3, "sourceRoot": "r".repeat(20_000), "sources": sources, "mappings": "" });
+        caroni.write("main.js.map", map.to_string());
+        caroni.write("main.js", "//# sourceMappingURL=main.js.map");
+        caroni.run(&["--max-old-space-size=8", "--enable-source-maps", "main.js"]).fails(5, &["heap limit of 8 MB"]);
+    }
+
+    fn an_own_inspector_session_gets_no_more_than_the_limit(caroni) {
+        let source = r"const session = new (require('inspector').Session)();
+            session.connect();
+            const expression = `Array(20).fill('\\1'.repeat(1e5))`;
+            session.post('Runtime.evaluate', { expression, returnByValue: true }, (error) => console.log(error.message));";
+        assert!(caroni.run(&["--max-old-space-size=8", "-e", source]).succeeds().contains("The result exceeds 8 MB"));
+    }
+
     fn diagnostic_dir(caroni) {
         let written = caroni.run(&["--diagnostic-dir=out", "-p", "require('v8').writeHeapSnapshot()"]).succeeds();
         assert!(written.starts_with(&*caroni.path("out/Heap.").to_string_lossy()), "{written}");

@@ -32,6 +32,10 @@ fn signal(caroni: &Caroni, flags: &[&str], source: &str, signals: &[Signal]) -> 
 const KEEP: &str = "function keep() { globalThis.kept = new Array(9000).fill(0); } keep();";
 
 tests! {
+    fn the_samplers_signal_cannot_be_listened_for(caroni) {
+        caroni.script("try { process.on('SIGPROF', () => {}); } catch (error) { console.log(error.code); }").prints("EINVAL");
+    }
+
     fn ctrl_c_writes_the_profiles_of_a_busy_loop(caroni) {
         let status = signal(caroni, BOTH, &format!("{KEEP} console.log(); for (;;);"), &[SIGINT]);
         assert_eq!(status.signal(), Some(2));

@@ -7,6 +7,8 @@ use std::cell::Cell;
 use std::path::Path;
 
 use caroni_runtime::*;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use sourcemap::DecodedMap;
 use url::Url;
 
@@ -15,6 +17,8 @@ use crate::files;
 const DIRECTIVE: &[u8] = b"sourceMappingURL=";
 /// A decoded map takes at most so many times its text: a mapping of two bytes becomes a token.
 const GROWTH_IN_DECODING: usize = 16;
+/// The name of a source is kept as it is, and as a URL, which can spell each byte with three.
+const GROWTH_OF_NAMES: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct SourceMaps {
@@ -43,6 +47,30 @@ impl SourceMap for Map {
     }
 }
 
+/// What tells how long the full names of a map's sources are, which its own length does not.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Outline {
+    source_root: Option<String>,
+    sources: Option<Vec<IgnoredAny>>,
+    sections: Option<Vec<Section>>,
+}
+
+#[derive(Deserialize)]
+struct Section {
+    map: Option<Outline>,
+}
+
+impl Outline {
+    /// The length of all that is put before the names of the sources.
+    fn prefix_bytes(&self, base: &Url) -> usize {
+        let prefix = base.as_str().len() + self.source_root.as_ref().map_or(0, String::len);
+        let inner = self.sections.iter().flatten().flat_map(|section| &section.map);
+        prefix * self.sources.as_ref().map_or(0, Vec::len)
+            + inner.map(|map| map.prefix_bytes(base)).sum::<usize>()
+    }
+}
+
 /// Gives a script, which is named by its path or URL, the map that its last comment refers to.
 pub(crate) fn attach(cx: &mut Cx<'_>, script: Local<'_, Script>) -> Result<()> {
     if !cx.state::<SourceMaps>().is_enabled.get() {
@@ -57,7 +85,11 @@ pub(crate) fn attach(cx: &mut Cx<'_>, script: Local<'_, Script>) -> Result<()> {
     let reference = cx.raw(script).source().chars().slice(range).to_string();
     let Some((base, text)) = read(cx, own, &reference)? else { return Ok(()) };
     let decoding = cx.charge(GROWTH_IN_DECODING * text.len())?;
-    let Some(mappings) = decode(&text) else { return Ok(()) };
+    let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text);
+    let Ok(outline) = serde_json::from_slice::<Outline>(text) else { return Ok(()) };
+    let prefixes = GROWTH_OF_NAMES * outline.prefix_bytes(&base);
+    let decoding = (decoding, cx.charge(prefixes)?);
+    let Some(mappings) = decode(text) else { return Ok(()) };
     let locate = |source: &str| match base.join(source) {
         Ok(url) => url.to_file_path().map_or(url.into(), |path| path.display().to_string()),
         Err(_) => source.to_owned(),
@@ -65,7 +97,7 @@ pub(crate) fn attach(cx: &mut Cx<'_>, script: Local<'_, Script>) -> Result<()> {
     let map = Map { files: mappings.sources().map(locate).collect(), mappings };
     drop(decoding);
     let tokens = map.mappings.get_token_count() as usize * size_of::<sourcemap::RawToken>();
-    let charge = cx.charge(text.len() + tokens)?;
+    let charge = cx.charge(text.len() + tokens + prefixes)?;
     cx.set_source_map(script, map, charge)
 }
 
@@ -112,7 +144,7 @@ fn read(cx: &mut Cx<'_>, own: Url, reference: &str) -> Result<Option<(Url, Vec<u
 }
 
 fn decode(text: &[u8]) -> Option<sourcemap::SourceMap> {
-    match sourcemap::decode_slice(text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)).ok()? {
+    match sourcemap::decode_slice(text).ok()? {
         DecodedMap::Regular(map) => Some(map),
         DecodedMap::Index(sections) => sections.flatten().ok(),
         DecodedMap::Hermes(map) => Some((*map).clone()),

@@ -131,7 +131,8 @@ fn broadcast(
             }
             let object_group = Some(holdings::CONSOLE.into());
             let style = Style { object_group, generate_preview: true, return_by_value: false };
-            match parameters(cx, session, &Mirror::new(session, &style)) {
+            let mirror = Mirror::new(cx, session, &style);
+            match parameters(cx, session, &mirror) {
                 Ok(parameters) => session.emit(cx, method, parameters),
                 Err(Failure::Thrown(throw)) => cx.take_exception(throw).map(drop),
                 Err(Failure::Refused(_)) => Ok(()),

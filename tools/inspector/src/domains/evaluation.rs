@@ -139,7 +139,8 @@ pub(super) fn check_syntax(cx: &mut Cx<'_>, session: Session<'_>, request: &Requ
     let style = Style { object_group: Some("syntax".into()), ..Style::default() };
     holdings::release_group(cx, session, "syntax")?;
     let position = Position::of_latest(cx, exception)?;
-    let details = Mirror::new(session, &style).exception(cx, exception, "Uncaught", &position)?;
+    let details =
+        Mirror::new(cx, session, &style).exception(cx, exception, "Uncaught", &position)?;
     Reply::field("exceptionDetails", details)
 }
 
@@ -174,7 +175,7 @@ fn reply(
     completion: Result<Local<'_>, (Local<'_>, Position)>,
     label: &str,
 ) -> Outcome {
-    let mirror = Mirror::new(session, style);
+    let mirror = Mirror::new(cx, session, style);
     match completion {
         Ok(value) => {
             if style.object_group.as_deref() == Some(holdings::CONSOLE) {

@@ -103,7 +103,7 @@ pub(super) fn id_of_object(cx: &mut Cx<'_>, session: Session<'_>, request: &Requ
 
 pub(super) fn object_of_id(cx: &mut Cx<'_>, session: Session<'_>, request: &Request) -> Outcome {
     let object = find(cx, &request.parameters::<ObjectId>()?.object_id)?;
-    Reply::field("result", Mirror::new(session, &request.parameters()?).show(cx, object)?)
+    Reply::field("result", Mirror::new(cx, session, &request.parameters()?).show(cx, object)?)
 }
 
 /// Makes an object of a snapshot the Console's `$0`.

@@ -83,7 +83,7 @@ pub(super) fn properties(cx: &mut Cx<'_>, session: Session<'_>, request: &Reques
     let object = holdings::find(cx, session, &object_id)?.cast();
     let object = object.ok_or_else(|| Failure::new("Value with given id is not an object"))?;
     let selection: Selection = request.parameters()?;
-    Reply::of(Mirror::new(session, &style).properties(cx, object, &selection)?)
+    Reply::of(Mirror::new(cx, session, &style).properties(cx, object, &selection)?)
 }
 
 pub(super) fn release_object(cx: &mut Cx<'_>, session: Session<'_>, request: &Request) -> Outcome {

@@ -42,11 +42,17 @@ pub(crate) struct Mirror<'a> {
     session: Session<'a>,
     style: &'a Style,
     spent: Cell<usize>,
+    budget: usize,
 }
 
 impl<'a> Mirror<'a> {
-    pub(crate) fn new(session: Session<'a>, style: &'a Style) -> Self {
-        Self { session, style, spent: Cell::new(0) }
+    /// The program's own session gets no more than its heap could hold.
+    pub(crate) fn new(cx: &Cx<'_>, session: Session<'a>, style: &'a Style) -> Self {
+        let budget = match session.outbox {
+            Some(_) => MAX_BYTES,
+            None => MAX_BYTES.min(cx.heap().statistics().limit),
+        };
+        Self { session, style, spent: Cell::new(0), budget }
     }
 
     /// The `RemoteObject` for a value, in the style that was asked for.
@@ -101,8 +107,8 @@ impl<'a> Mirror<'a> {
 
     fn spend(&self, bytes: usize) -> Outcome<()> {
         self.spent.update(|spent| spent.saturating_add(bytes));
-        if self.spent.get() > MAX_BYTES {
-            return Err(Failure::new(format_args!("The result exceeds {} MB", MAX_BYTES >> 20)));
+        if self.spent.get() > self.budget {
+            return Err(Failure::new(format_args!("The result exceeds {} MB", self.budget >> 20)));
         }
         Ok(())
     }
@@ -110,7 +116,11 @@ impl<'a> Mirror<'a> {
     /// A string or a key. It is not flattened, which could fill the program's heap.
     fn text(&self, string: Local<'_>) -> Outcome<String> {
         let Some(string) = string.cast::<JsString>() else { return Ok(string.to_string()) };
-        self.spend(string.len() as usize).map(|()| string.to_rust_string())
+        self.spend(string.len() as usize)?;
+        let text = string.to_rust_string();
+        // JSON spells a control character with six.
+        let escapes = 5 * text.bytes().filter(u8::is_ascii_control).count();
+        self.spend(text.len().saturating_sub(string.len() as usize) + escapes).map(|()| text)
     }
 }
 

@@ -30,23 +30,25 @@ fn lookup<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     };
     let flags = cx.to_int32(args.get(2))?;
     let hints = AddrInfoHints { flags, address, socktype: Type::STREAM.into(), protocol: 0 };
+    let held = host.capacity();
     let work = move || {
         let host = url::quirks::domain_to_ascii(&host);
         let found = getaddrinfo(Some(&host), None, Some(hints))?;
         Ok(found.flatten().map(|it| it.sockaddr.ip().to_string()).collect())
     };
-    pool::spawn(cx, args.get(3), work, answer).map(|()| cx.undefined())
+    pool::spawn(cx, args.get(3), held, work, answer).map(|()| cx.undefined())
 }
 
 /// `lookupService(address, port, callback)` finds the names of the host and the service.
 fn lookup_service<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let (ip, port) = (short_string(cx, "address", args.get(0))?, cx.to_uint32(args.get(1))?);
+    let held = ip.capacity();
     let work = move || {
         let ip = ip.parse().map_err(|_| io::Error::from(io::ErrorKind::InvalidInput))?;
         let address = SocketAddr::new(ip, port as u16);
         getnameinfo(&address, nix::libc::NI_NAMEREQD).map(|(host, service)| vec![host, service])
     };
-    pool::spawn(cx, args.get(2), work, answer).map(|()| cx.undefined())
+    pool::spawn(cx, args.get(2), held, work, answer).map(|()| cx.undefined())
 }
 
 fn answer<'s>(cx: &mut Cx<'s>, answer: Answer) -> Result<Local<'s>> {

@@ -78,8 +78,9 @@ fn read_line<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let prompt = short_string(cx, "prompt", args.get(0))?;
     let editor = cx.state::<Shared>().0.get().cloned();
     let editor = editor.ok_or_else(|| cx.type_error("The editor is not open"))?;
+    let held = prompt.capacity();
     let work = move || editor.lock().unwrap_or_else(PoisonError::into_inner).read(&prompt);
-    pool::spawn(cx, args.get(1), work, |cx, line| match line {
+    pool::spawn(cx, args.get(1), held, work, |cx, line| match line {
         Ok(line) => cx.new_string(&line).map(Handle::upcast),
         Err(ReadlineError::Interrupted) => Ok(cx.value(false)),
         Err(ReadlineError::Eof) => Ok(cx.null()),

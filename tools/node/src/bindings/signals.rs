@@ -55,7 +55,8 @@ impl Signals {
     }
 
     fn listen(&self, signal: Signal, is_intercepted: bool) -> io::Result<()> {
-        if FORBIDDEN.contains(&(signal as i32)) {
+        // The CPU sampler owns `SIGPROF`.
+        if FORBIDDEN.contains(&(signal as i32)) || signal == Signal::SIGPROF {
             return Err(Errno::EINVAL.into());
         }
         self.delivery.borrow().iter().try_for_each(|it| it.handle().add_signal(signal as i32))?;

@@ -1,7 +1,7 @@
 //! Threads for work that blocks, such as that on files. They start with the first such work.
 
 use std::cell::{Cell, OnceCell};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use caroni_runtime::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -13,6 +13,8 @@ use super::{Poller, callback};
 const THREADS: usize = 4;
 /// About what a request holds outside the heap.
 const REQUEST_BYTES: usize = 256;
+/// Outputs are not charged, so the threads wait when this many have not been taken.
+const MOST_FINISHED: usize = 256;
 
 /// For each request, its callback and its async context.
 static REQUESTS: Variable<List> = Variable::new("pending_requests");
@@ -23,13 +25,13 @@ struct Pool {
     threads: OnceCell<ThreadPool>,
     requests: Slots,
     pending: Cell<usize>,
-    sender: Sender<(usize, Finish)>,
+    sender: SyncSender<(usize, Finish)>,
     finished: Receiver<(usize, Finish)>,
 }
 
 impl Default for Pool {
     fn default() -> Self {
-        let (sender, finished) = channel();
+        let (sender, finished) = sync_channel(MOST_FINISHED);
         let requests = Slots::new(&REQUESTS);
         Self { threads: OnceCell::new(), requests, pending: Cell::new(0), sender, finished }
     }
@@ -49,16 +51,17 @@ impl Pool {
 }
 
 /// Runs `work` on another thread, and in a later turn `callback(null, value)` with what `finish`
-/// makes of its output, or `callback(error)` with what that throws. Whatever large memory `work`
-/// holds, the caller has charged.
+/// makes of its output, or `callback(error)` with what that throws. `work` holds `held` bytes
+/// that the caller has not charged.
 pub(crate) fn spawn<T: Send + 'static>(
     cx: &mut Cx<'_>,
     callback: Local<'_>,
+    held: usize,
     work: impl FnOnce() -> T + Send + 'static,
     finish: impl for<'s> FnOnce(&mut Cx<'s>, T) -> Result<Local<'s>> + Send + 'static,
 ) -> Result<()> {
     let pool = cx.state::<Pool>();
-    let (threads, charge) = (pool.threads(cx)?, cx.charge(REQUEST_BYTES)?);
+    let (threads, charge) = (pool.threads(cx)?, cx.charge(REQUEST_BYTES + held)?);
     let request = cx.new_fixed_array(&[callback, cx.async_context().unwrap_or(cx.undefined())])?;
     let slot = pool.requests.insert(cx, request.upcast())?;
     pool.pending.update(|count| count + 1);
@@ -83,7 +86,7 @@ pub(super) fn is_busy(cx: &Cx<'_>) -> bool {
 /// Calls back for the work that is done by now, and for none that these callbacks start.
 pub(super) fn finish_work(cx: &mut Cx<'_>) -> Result<()> {
     let pool = cx.state::<Pool>();
-    for (slot, finish) in Vec::from_iter(pool.finished.try_iter()) {
+    for (slot, finish) in Vec::from_iter(pool.finished.try_iter().take(MOST_FINISHED)) {
         callback::run(cx, |cx| {
             let request = pool.requests.get(cx, slot).expect::<FixedArray>();
             pool.pending.update(|count| count - 1);

@@ -82,12 +82,12 @@ fn pbkdf2<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
         derivation.derive(&mut key, || cx.poll())?;
         return array_buffer(cx, &key);
     }
-    let charge = cx.charge(2 * STATE_BYTES + key.len().min(CHUNK))?;
+    let held = 2 * STATE_BYTES + key.len().min(CHUNK);
     let work = move || {
         let Ok(()) = derivation.derive(&mut key, || Ok::<_, Infallible>(()));
-        (key, charge)
+        key
     };
-    pool::spawn(cx, callback, work, |cx, (key, _)| array_buffer(cx, &key)).map(|()| cx.undefined())
+    pool::spawn(cx, callback, held, work, |cx, key| array_buffer(cx, &key)).map(|()| cx.undefined())
 }
 
 /// `fillRandom(buffer, start, end)`

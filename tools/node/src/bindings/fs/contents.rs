@@ -12,7 +12,7 @@ use caroni_runtime::*;
 
 use super::descriptors::Descriptor;
 use super::{Output, integer, path, perform};
-use crate::binary::{ALL, Binary, Scratch, size};
+use crate::binary::{ALL, Binary, CHUNK, Scratch, size};
 use crate::event_loop::pool;
 use crate::files;
 use crate::system_error::SystemError;
@@ -42,6 +42,7 @@ fn uninterrupted<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
 fn read<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let (file, view, offset) = (Descriptor::new(cx, args.get(0)), args.get(1), size(args.get(2)));
     let (mut room, position) = (Scratch::new(cx, size(args.get(3)))?, position(args.get(4)));
+    let held = room.len().min(CHUNK);
     let work = move || {
         let count = file.with("read", |mut file| {
             uninterrupted(|| match position {
@@ -55,7 +56,7 @@ fn read<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
         return deliver(cx, work(), view, offset);
     }
     let target = Persistent::named(cx, "pending_file_read", view);
-    pool::spawn(cx, args.this(), work, move |cx, outcome| {
+    pool::spawn(cx, args.this(), held, work, move |cx, outcome| {
         let view = target.get(cx);
         target.release(cx);
         deliver(cx, outcome, view, offset)

@@ -79,19 +79,25 @@ fn perform<'s>(
     args: Args<'s>,
     work: impl FnOnce() -> Outcome + Send + 'static,
 ) -> Result<Local<'s>> {
-    if args.this().is_callable() {
-        start(cx, args.this(), Box::new(work))
-    } else {
-        finish(cx, work())
-    }
+    if args.this().is_callable() { start(cx, args, Box::new(work)) } else { finish(cx, work()) }
 }
 
 fn start<'s>(
     cx: &mut Cx<'s>,
-    callback: Local<'_>,
+    args: Args<'s>,
     work: Box<dyn FnOnce() -> Outcome + Send>,
 ) -> Result<Local<'s>> {
-    pool::spawn(cx, callback, work, finish).map(|()| cx.undefined())
+    let held = (0..args.len()).map(|index| bytes_copied(cx, args.get(index))).sum();
+    pool::spawn(cx, args.this(), held, work, finish).map(|()| cx.undefined())
+}
+
+/// The most that a call keeps of an argument without having charged it.
+fn bytes_copied(cx: &mut Cx<'_>, argument: Local<'_>) -> usize {
+    match (argument.cast::<JsString>(), argument.cast::<JsTypedArray>()) {
+        (Some(text), _) => (text.len() as usize).min(MAX_PATH_BYTES) * 3,
+        (_, Some(array)) => array.elements(cx).bytes().len().min(MAX_PATH_BYTES),
+        _ => 0,
+    }
 }
 
 fn finish<'s>(cx: &mut Cx<'s>, outcome: Outcome) -> Result<Local<'s>> {
