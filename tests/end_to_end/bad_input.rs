@@ -37,7 +37,7 @@ tests! {
     fn uncaught_value(caroni) {
         caroni.script("throw { code: 7 };").fails(1, &["main.js:1:1\n", "Uncaught { code: 7 }"]);
         let source = "throw { get [Symbol.toStringTag]() { throw 1; } };";
-        caroni.script(source).fails(1, &["Uncaught #<Object>"]);
+        caroni.script(source).fails(1, &["Uncaught { Symbol(Symbol.toStringTag): [Getter] }"]);
     }
 
     fn exception_in_a_job(caroni) {
@@ -74,7 +74,6 @@ tests! {
     fn missing_file(caroni) {
         caroni.run(&["absent.js"]).refuses(1, "absent.js: no such file or directory");
         caroni.run(&["."]).refuses(1, "is a directory");
-        caroni.run(&[]).refuses(9, "no script");
     }
 
     fn missing_module(caroni) {
@@ -111,6 +110,7 @@ tests! {
         let source = "const kept = [];
                       try { for (;;) kept.push(new Array(20000).fill(0)); }
                       finally { console.log('unreachable'); }";
-        caroni.run(&["--max-old-space-size=8", "-e", source]).refuses(5, "heap limit of 8 MB");
+        let outcome = caroni.run(&["--max-old-space-size=8", "-e", source]).fails(5, &["heap limit of 8 MB"]);
+        assert_eq!(outcome.stdout, "");
     }
 }

@@ -30,7 +30,7 @@ function main(isLate) {
 }
 for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));";
         let trace = run(caroni, &["--trace-opt", "--trace-deopt"], source).succeeds();
-        let events: Vec<_> = trace.lines().filter(|line| line.contains(" main at ") && !line.starts_with("[optimizing")).collect();
+        let events: Vec<_> = trace.lines().filter(|line| line.contains(" main at ") && !line.starts_with("[optimizing") && !line.contains(", inlined in <anonymous>: ")).collect();
         assert!(matches!(events[..], [first, _, last] if [first, last].iter().all(|it| it.starts_with("[optimized main"))), "{trace}");
         assert!(events[1].starts_with("[deoptimizing main at ") && events[1].ends_with("app.js:4:10: call never ran before]"), "{trace}");
     }
@@ -105,11 +105,11 @@ for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));
     }
 
     fn a_stack_trace_has_the_inlined_frames(caroni) {
-        let source = "class Inner { constructor(make) { this.stack = make().stack; } }
-            const middle = { method(make) { return new Inner(make).stack; } };
+        let source = "class Inner { constructor(make) { this.error = make(); } }
+            const middle = { method(make) { return new Inner(make).error; } };
             function outer(make) { return middle.method(make); }
             for (let turn = 0; turn < 20; turn++) outer(Error);
-            const top = (stack) => stack.split('\\n').slice(0, 4).join();
+            const top = (error) => error.stack.split('\\n').slice(0, 4).join();
             const before = top(outer(Error));
             optimize(outer, Error);
             console.log(top(outer(Error)) === before, isOptimized(outer), /new Inner.*Object.method.*outer/.test(before));";

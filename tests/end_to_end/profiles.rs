@@ -102,7 +102,7 @@ tests! {
             function large() {{ return {{ a: 1, b: 2, c: 3, d: 4, e: 5, f: 6, g: 7, h: 8 }}; }}
             function outside() {{ return new ArrayBuffer(1e6); }}
             globalThis.kept = [outside()];
-            for (let i = 0; i < {rounds}; i++) {{ kept.push(small()); large(); }}
+            for (let i = 0; i < {rounds}; i++) {{ kept.push(small()); globalThis.last = large(); }}
             outside();");
         let interval = format!("--heap-prof-interval={interval}");
         let is_near = |function, bytes: i32| (bytes_under(caroni, function) / f64::from(bytes) - 1.0).abs() < 0.25;

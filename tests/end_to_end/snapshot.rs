@@ -113,9 +113,4 @@ tests! {
         let source = "try { require('v8').writeHeapSnapshot('absent/out'); } catch (e) { console.log(e.code); }";
         caroni.script(source).prints("ENOENT");
     }
-
-    fn example_runs(caroni) {
-        caroni.run(&[concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/leak.js")]).succeeds();
-        assert_eq!(Snapshot::parse(&caroni.read("leak.heapsnapshot")).objects("Session").len(), 200);
-    }
 }

@@ -82,15 +82,17 @@ impl Raw<'_, FunctionInfo> {
     /// `area at shapes.js:3:12`, for an offset in the source of a function that is not native.
     pub(crate) fn place(self, source_offset: u32) -> impl Display {
         fmt::from_fn(move |f| {
-            let name = self.debug_name();
-            if name.is_empty() {
-                f.write_str("<anonymous>")?
-            } else {
-                name.fmt(f)?
-            }
+            self.traced_name().fmt(f)?;
             let Some(script) = self.script() else { return Ok(()) };
             let LineAndColumn { line, column } = script.locate(source_offset);
             write!(f, " at {}:{}:{}", script.name(), line + 1, column + 1)
+        })
+    }
+
+    pub(crate) fn traced_name(self) -> impl Display {
+        fmt::from_fn(move |f| match self.debug_name() {
+            name if name.is_empty() => f.write_str("<anonymous>"),
+            name => name.fmt(f),
         })
     }
 }

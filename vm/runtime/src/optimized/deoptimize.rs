@@ -209,7 +209,7 @@ impl Cx<'_> {
             let mut shown =
                 raw.tables().chain(origin).filter(|&it| !raw.code_at(it).info().is_stand_in());
             let (origin, outermost) =
-                (shown.next().unwrap_or_default(), raw.code().info().debug_name());
+                (shown.next().unwrap_or_default(), raw.code().info().traced_name());
             let within =
                 shown.next().map_or_else(String::new, |_| format!(", inlined in {outermost}"));
             let place = raw.code_at(origin).place_of(origin.offset);
