@@ -29,7 +29,9 @@ fn signal(caroni: &Caroni, flags: &[&str], source: &str, signals: &[Signal]) -> 
     child.wait().unwrap()
 }
 
-const KEEP: &str = "function keep() { globalThis.kept = new Array(9000).fill(0); } keep();";
+/// Gives both samplers something to see.
+const KEEP: &str = "function keep() { globalThis.kept = new Array(9000).fill(0); } keep();
+    for (const end = process.cpuUsage().user + 3e4; process.cpuUsage().user < end; );";
 
 tests! {
     fn the_samplers_signal_cannot_be_listened_for(caroni) {

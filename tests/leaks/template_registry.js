@@ -5,7 +5,7 @@ class Templates {
   #compiled = Object.create(null);
 
   render(text, values) {
-    this.#compiled[text] ??= { parts: text.split(/[{}]/), slots: new Array(40).fill(null) }; // allocated
+    this.#compiled[text] ??= { parts: text.split(/[{}]/), slots: Array(40).fill(0) }; // allocated
     return this.#compiled[text].parts.map((part, i) => (i % 2 ? values[part] : part)).join('');
   }
 }

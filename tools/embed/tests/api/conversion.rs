@@ -116,7 +116,7 @@ fn endless_and_vast_values_are_refused() {
 #[test]
 fn a_copy_is_measured_by_its_rust_types() {
     let mut isolate = Isolate::builder().max_old_space(8 << 20).build().unwrap();
-    for source in ["Array(1e6)", "new Uint8Array(1e6)", "Array(5e4).fill({ a: 1 })"] {
+    for source in ["Array(5e5)", "new Uint8Array(1e6)", "Array(5e4).fill({ a: 1 })"] {
         let error = isolate.evaluate::<Json>("a.js", source).unwrap_err();
         assert!(error.to_string().contains("would exceed the heap's limit"), "{source}");
     }

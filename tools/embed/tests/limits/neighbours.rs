@@ -27,7 +27,8 @@ fn one_hits_its_limit_a_hundred_times_while_another_finishes() {
         let glutton = threads.spawn(|| {
             let mut isolate = build(2);
             for source in GLUTTONS.iter().cycle().take(100) {
-                assert!(report_of(isolate.evaluate::<()>("glutton.js", source)).live > MB);
+                // So small a heap has only a page or two for each space, and some are half empty.
+                assert!(report_of(isolate.evaluate::<()>("glutton.js", source)).live > MB / 2);
             }
             let heap = isolate.heap_statistics();
             assert!(heap.peak_committed <= heap.max_reserved, "{heap:?}");

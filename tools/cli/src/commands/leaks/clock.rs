@@ -2,7 +2,8 @@
 //!
 //! The wall's time would count waiting, the snapshots themselves, and whatever else the machine is
 //! doing. So a busy program is measured by its thread's processor time. One that only wakes now and
-//! then, too briefly for that, gets a tick for each time that it is found to have allocated.
+//! then, too briefly for that, gets a tick for each time that it is found to have allocated. What
+//! the collector does in idle time is no work of the program's.
 
 use std::io;
 use std::sync::{Arc, mpsc};
@@ -23,12 +24,14 @@ pub struct Clock {
     is_server: bool,
     allocations: u64,
     processor_time: Duration,
+    was_in_script: bool,
 }
 
 impl Clock {
     pub fn new(cx: &Cx<'_>, is_server: bool) -> Self {
         let (meter, interrupts) = (caroni_record::tracking::meter(cx), cx.interrupts().clone());
-        Self { meter, interrupts, is_server, allocations: 0, processor_time: Duration::ZERO }
+        let processor_time = Duration::ZERO;
+        Self { meter, interrupts, is_server, allocations: 0, processor_time, was_in_script: false }
     }
 
     /// Sleeps for a [`NAP`], and gives the work done since the last call.
@@ -36,9 +39,10 @@ impl Clock {
         std::thread::sleep(NAP);
         let (allocations, processor_time) = (self.allocations, self.processor_time);
         self.pause(|_| Ok(()))?;
+        let has_allocated = self.allocations > allocations;
         Ok(match self.processor_time.saturating_sub(processor_time) {
-            spent if spent >= TICK => spent,
-            _ if self.allocations > allocations => TICK,
+            spent if spent >= TICK && (has_allocated || self.was_in_script) => spent,
+            _ if has_allocated => TICK,
             _ => Duration::ZERO,
         })
     }
@@ -53,7 +57,7 @@ impl Clock {
         let timed = move |cx: &mut Cx<'_>| {
             let time = task(cx).and_then(|()| Ok(ClockId::CLOCK_THREAD_CPUTIME_ID.now()?));
             // The receiver waits for this.
-            let _ = done.send(time);
+            let _ = done.send((time, cx.frames().next().is_some()));
         };
         let is_server = self.is_server;
         self.interrupts.request(move |cx| {
@@ -64,7 +68,8 @@ impl Clock {
             }
             Ok(())
         });
-        self.processor_time = outcome.recv().map_err(|_| io::ErrorKind::BrokenPipe)??.into();
+        let (time, is_in_script) = outcome.recv().map_err(|_| io::ErrorKind::BrokenPipe)?;
+        (self.processor_time, self.was_in_script) = (time?.into(), is_in_script);
         self.allocations = self.meter.allocations();
         Ok(())
     }

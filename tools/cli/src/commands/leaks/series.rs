@@ -18,8 +18,6 @@ use super::clock::{Clock, NAP, TICK};
 const MOST_SNAPSHOTS: u64 = 12;
 /// Work that is no longer than this, and is outweighed by waiting, was the program's start-up.
 const LONGEST_START_UP: Duration = Duration::from_secs(3);
-/// A lull may fall inside the start-up, on a busy machine. What is left of it is no longer than this.
-const LONGEST_REST_OF_START_UP: Duration = Duration::from_millis(10);
 const SHORTEST_LULL: Duration = Duration::from_millis(30);
 /// A series with fewer does not replace that of the start-up.
 const ENOUGH_SNAPSHOTS: usize = 4;
@@ -158,10 +156,7 @@ pub fn chosen(folder: &Path) -> io::Result<Choice> {
     let files = ticks[ticks.len() / 4..].iter();
     Ok(Choice {
         files: files.map(|tick| folder.join(format!("{tick}.{}", phase.extension()))).collect(),
-        is_opening: match phase {
-            Phase::Opening => worked < LONGEST_START_UP,
-            Phase::Main => worked < LONGEST_REST_OF_START_UP,
-        },
+        is_opening: matches!(phase, Phase::Opening) && worked < LONGEST_START_UP,
     })
 }
 
