@@ -11,10 +11,7 @@ class TimerQueue {
   referenced = 0;
   turns = 0;
   roundStart = 0;
-
-  get due() {
-    return this.pending.length > 0 ? this.pending[0].due : Infinity;
-  }
+  due = Infinity;
 
   /** Sets a timer, which may be queued already. */
   set(timer, start) {
@@ -31,6 +28,7 @@ class TimerQueue {
     if (timer.place === NOT_QUEUED) return;
     const last = this.pending.pop();
     if (last !== timer) this.sift(last, timer.place);
+    else if (timer.place === 0) this.due = Infinity;
     timer.place = NOT_QUEUED;
     if (timer.isReferenced) this.referenced--;
   }
@@ -49,10 +47,11 @@ class TimerQueue {
       place = next;
     }
     (pending[place] = timer).place = place;
+    this.due = pending[0].due;
   }
 
   startRound() {
-    return this.pending.length > 0 && this.due <= (this.roundStart = now());
+    this.roundStart = now();
   }
 
   runNext() {
@@ -155,13 +154,13 @@ class ImmediateQueue {
   /** The rest of this round, last first. */
   round = [];
   referenced = 0;
+  due = Infinity;
 
   startRound() {
-    if (this.pending.length === 0) return false;
     const spent = this.round;
     this.round = this.pending.reverse();
     this.pending = spent;
-    return true;
+    this.due = Infinity;
   }
 
   runNext() {
@@ -187,6 +186,7 @@ class Immediate {
     this.isReferenced = true;
     immediates.pending.push(this);
     immediates.referenced++;
+    immediates.due = 0;
   }
 
   hasRef() {

@@ -14,8 +14,11 @@ pub(crate) static NEXT_TICKS: Ticks = Ticks(Variable::new("next_ticks"));
 /// A queue whose callbacks run in rounds, one in each turn. It has:
 ///
 /// - `referenced`: how many of its entries keep the program alive;
-/// - `startRound()`: fixes which entries are due, and tells whether there are any;
+/// - `due`: the uptime in milliseconds from which its first entry may run, or infinity;
+/// - `startRound()`: fixes which entries are due;
 /// - `runNext()`: runs one of those, and tells whether there was one.
+///
+/// The first two are plain fields, so a turn in which nothing is due runs no script.
 pub(crate) struct Phase(pub(crate) Variable<JsObject>);
 
 /// A queue with `length` and `drain()`.
@@ -26,7 +29,7 @@ impl Phase {
         Ok(number(cx, &self.0, "referenced")?.is_some_and(|count| count > 0.0))
     }
 
-    /// The time until the queue's `due`, which is an uptime in milliseconds, or infinite.
+    /// The time until its first entry may run.
     pub(super) fn due_in(&'static self, cx: &mut Cx<'_>) -> Result<Option<Duration>> {
         let due = number(cx, &self.0, "due")?;
         let due = due.and_then(|ms| Duration::try_from_secs_f64(ms / 1e3).ok());
@@ -34,9 +37,11 @@ impl Phase {
     }
 
     pub(super) fn run_round(&'static self, cx: &mut Cx<'_>) -> Result<()> {
+        let is_due = self.due_in(cx)? == Some(Duration::ZERO);
         cx.scope(|cx, _| {
-            let Some(queue) = self.0.get(cx) else { return Ok(()) };
-            let mut goes_on = cx.invoke(queue, "startRound", &[])?.to_boolean();
+            let Some(queue) = self.0.get(cx).filter(|_| is_due) else { return Ok(()) };
+            cx.invoke(queue, "startRound", &[])?;
+            let mut goes_on = true;
             while goes_on {
                 callback::run(cx, |cx| {
                     cx.invoke(queue, "runNext", &[]).map(|has_run| goes_on = has_run.to_boolean())
