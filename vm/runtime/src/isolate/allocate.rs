@@ -1,6 +1,8 @@
 //! Allocation and collection. Everything that can move objects passes through here.
 
-use caroni_heap::{Address, Cause, Charge, Collection, Header, Layout, MAX_INLINE_SIZE, Space};
+use caroni_heap::{
+    Address, Cause, Charge, Collection, Header, Layout, MAX_INLINE_SIZE, SHAPE_SIZE, Space,
+};
 
 use crate::*;
 
@@ -61,11 +63,12 @@ impl<'s> Cx<'s> {
         space: Space,
     ) -> Result<Address> {
         self.schedule_upkeep();
+        let size = shape.layout().size(aux);
         // SAFETY: the shape is rooted, and `&mut Cx` shows that no `Raw` is in use.
         let attempt = |cx: &mut Self| unsafe {
-            cx.watched(|| cx.heap().allocate(shape.address(), aux, space, cx.isolate))
+            cx.watched(size, || cx.heap().allocate(shape.address(), aux, space, cx.isolate))
         };
-        attempt(self).or_else(|_| self.insist(shape.layout().size(aux), attempt))
+        attempt(self).or_else(|_| self.insist(size, attempt))
     }
 
     /// Allocates an object of a kind that is no JavaScript object.
@@ -124,9 +127,9 @@ impl<'s> Cx<'s> {
         let meta_shape = self.isolate.roots.kind_shapes[Kind::Shape as usize].word().address();
         // SAFETY: the meta shape is a root, and `&mut Cx` shows that no `Raw` is in use.
         let attempt = |cx: &mut Self| unsafe {
-            cx.watched(|| cx.heap().allocate_shape(meta_shape, layout, cx.isolate))
+            cx.watched(SHAPE_SIZE, || cx.heap().allocate_shape(meta_shape, layout, cx.isolate))
         };
-        let address = attempt(self).or_else(|_| self.insist(caroni_heap::SHAPE_SIZE, attempt))?;
+        let address = attempt(self).or_else(|_| self.insist(SHAPE_SIZE, attempt))?;
         // SAFETY: it is a fresh shape.
         let shape: Local<'s, Shape> = unsafe { self.root_word(Word::pointer(address)) };
         shape.set_instance_kind(kind);
@@ -136,7 +139,7 @@ impl<'s> Cx<'s> {
     }
 
     pub(super) fn create_kind_shapes(&mut self) -> Result<()> {
-        const { assert!(Shape::LAYOUT.size(0) == caroni_heap::SHAPE_SIZE) };
+        const { assert!(Shape::LAYOUT.size(0) == SHAPE_SIZE) };
         let layout: Layout = Shape::LAYOUT;
         let address = (self.isolate.heap.allocate_meta_shape(layout))
             .map_err(|_| self.terminate(Termination::OutOfMemory))?;

@@ -30,7 +30,7 @@ pub type AllocationProbe = Box<dyn FnMut(&Cx<'_>, Allocation) -> Verdict + Send>
 struct Watcher {
     tag: Tag,
     probe: AllocationProbe,
-    /// Counts from the end of the buffer.
+    /// Counts from the end of the shortest gap.
     gap: usize,
 }
 
@@ -38,12 +38,25 @@ struct Watcher {
 pub(crate) struct Watchers {
     list: RefCell<Vec<Watcher>>,
     any: Cell<bool>,
+    /// Counts from the end of the buffer. An allocation that fits in it concerns no watcher.
+    shortest_gap: Cell<usize>,
 }
 
 impl Watchers {
     #[inline(always)]
     pub(crate) fn any(&self) -> bool {
         self.any.get()
+    }
+
+    /// Lends the list, with each gap in full.
+    fn change(&self, change: impl FnOnce(&mut Vec<Watcher>)) {
+        let (list, common) = (&mut *self.list.borrow_mut(), self.shortest_gap.get());
+        list.iter_mut().for_each(|watcher| watcher.gap = watcher.gap.saturating_add(common));
+        change(list);
+        let common = list.iter().map(|watcher| watcher.gap).min().unwrap_or(usize::MAX);
+        list.iter_mut().for_each(|watcher| watcher.gap -= common);
+        self.shortest_gap.set(common);
+        self.any.set(!list.is_empty());
     }
 }
 
@@ -62,58 +75,64 @@ impl Cx<'_> {
 
     fn change_watchers(&self, change: impl FnOnce(&mut Vec<Watcher>)) {
         self.open_buffer();
-        let Watchers { list, any } = &self.isolate.probes.allocations;
-        change(&mut list.borrow_mut());
-        any.set(!list.borrow().is_empty());
+        self.isolate.probes.allocations.change(change);
         self.cut_buffer();
     }
 
     /// Makes the gaps count from the next byte, and gives the buffer its true end.
+    #[inline]
     fn open_buffer(&self) {
-        let room = self.isolate.fast_paths().room();
-        let mut watchers = self.isolate.probes.allocations.list.borrow_mut();
-        watchers.iter_mut().for_each(|watcher| watcher.gap = watcher.gap.saturating_add(room));
-        self.isolate.fast_paths().restore();
+        let fast = self.isolate.fast_paths();
+        self.isolate.probes.allocations.shortest_gap.update(|gap| gap.saturating_add(fast.room()));
+        fast.restore();
     }
 
     /// The inverse of [`open_buffer`](Self::open_buffer). A scavenge that no allocation brought on
     /// drops what is left of the buffer, and so brings the end of a gap nearer by that much.
+    #[inline]
     fn cut_buffer(&self) {
-        let fast = self.isolate.fast_paths();
-        let mut watchers = self.isolate.probes.allocations.list.borrow_mut();
-        watchers.iter().for_each(|watcher| fast.shorten(watcher.gap));
-        watchers.iter_mut().for_each(|watcher| watcher.gap -= fast.room());
+        let (fast, gap) =
+            (self.isolate.fast_paths(), &self.isolate.probes.allocations.shortest_gap);
+        fast.shorten(gap.get());
+        gap.update(|gap| gap - fast.room());
     }
 
     /// Counts an allocation against the open gaps.
-    fn show(&self, object: Address, allocation: Allocation) {
-        for watcher in self.isolate.probes.allocations.list.borrow_mut().iter_mut() {
-            watcher.gap = watcher.gap.checked_sub(allocation.bytes).unwrap_or_else(|| {
-                let Verdict { tag, gap } = (watcher.probe)(self, allocation);
-                self.heap().set_tag(watcher.tag, object, tag);
-                gap
-            });
+    #[inline]
+    fn count(&self, object: Address, allocation: Allocation) {
+        let gap = &self.isolate.probes.allocations.shortest_gap;
+        match gap.get().checked_sub(allocation.bytes) {
+            Some(rest) => gap.set(rest),
+            None => self.show(object, allocation),
         }
     }
 
-    /// Runs one of the heap's allocation functions, under the eyes of any probes.
-    ///
-    /// # Safety
-    /// `allocate` gives an object.
+    #[cold]
+    fn show(&self, object: Address, allocation: Allocation) {
+        self.isolate.probes.allocations.change(|watchers| {
+            for watcher in watchers {
+                watcher.gap = watcher.gap.checked_sub(allocation.bytes).unwrap_or_else(|| {
+                    let Verdict { tag, gap } = (watcher.probe)(self, allocation);
+                    self.heap().set_tag(watcher.tag, object, tag);
+                    gap
+                });
+            }
+        });
+    }
+
+    /// Runs one of the heap's allocation functions, for an object of `bytes`, under the eyes of any probes.
     #[inline]
-    pub(crate) unsafe fn watched<E>(
+    pub(crate) fn watched<E>(
         &self,
+        bytes: usize,
         allocate: impl FnOnce() -> std::result::Result<Address, E>,
     ) -> std::result::Result<Address, E> {
         if !self.isolate.probes.allocations.any() {
             return allocate();
         }
         self.open_buffer();
-        let result = allocate().inspect(|&object| {
-            // SAFETY: the caller's contract.
-            let bytes = unsafe { self.heap().size_of(object) };
-            self.show(object, Allocation { bytes, is_external: false });
-        });
+        let allocation = Allocation { bytes, is_external: false };
+        let result = allocate().inspect(|&object| self.count(object, allocation));
         self.cut_buffer();
         result
     }
@@ -122,7 +141,7 @@ impl Cx<'_> {
     pub(crate) fn note_external_allocation(&self, owner: Local<'_, Foreign>, bytes: usize) {
         if self.isolate.probes.allocations.any() {
             self.open_buffer();
-            self.show(owner.address(), Allocation { bytes, is_external: true });
+            self.count(owner.address(), Allocation { bytes, is_external: true });
             self.cut_buffer();
         }
     }
