@@ -7,8 +7,6 @@
 //! A script may have replaced the host's globals by then, so the library does not use them: it has
 //! `require('process')` and `require('buffer').Buffer`.
 
-use std::borrow::Cow;
-
 use caroni_runtime::*;
 use rust_embed::Embed;
 
@@ -90,15 +88,8 @@ pub(crate) fn loaded<'s>(cx: &mut Cx<'s>, name: impl ToKey) -> Result<Option<Loc
     cx.get(loaded, name)?.cast::<JsObject>().map(|module| cx.get(module, "exports")).transpose()
 }
 
-/// A debug build prefers the file that it was built from, so that an edit there needs no new build.
-fn source(name: &str) -> Option<Cow<'static, [u8]>> {
-    let file = format!("{name}.js");
-    let embedded = Files::get(&file)?.data;
-    #[cfg(debug_assertions)]
-    if let Ok(edited) = std::fs::read(format!("{}/lib/{file}", env!("CARGO_MANIFEST_DIR"))) {
-        return Some(edited.into());
-    }
-    Some(embedded)
+fn source(name: &str) -> Option<rust_embed::EmbeddedFile> {
+    Files::get(&format!("{name}.js"))
 }
 
 /// A file is listed while it runs, so that a cycle finds it. It can fail for lack of stack, and is
@@ -127,7 +118,7 @@ fn compile<'s>(cx: &mut Cx<'s>, name: &str) -> Result<Local<'s>> {
         let code = ("code", "ERR_UNKNOWN_BUILTIN_MODULE");
         return Err(arguments::throw_with(cx, ErrorType::Error, &message, &[code]));
     };
-    let text = [PROLOGUE, &String::from_utf8_lossy(&file), EPILOGUE].concat();
+    let text = [PROLOGUE, &String::from_utf8_lossy(&file.data), EPILOGUE].concat();
     let (text, name) = (cx.new_string(&text)?, cx.new_string(&format!("node:{name}"))?);
     let script = cx.new_script(text.upcast(), name.upcast())?;
     let function = cx.compile(script, SourceGoal::Script)?;
