@@ -25,10 +25,9 @@ fn one_hits_its_limit_a_hundred_times_while_another_finishes() {
     let build = |megabytes| Isolate::builder().max_old_space(megabytes * MB).build().unwrap();
     thread::scope(|threads| {
         let glutton = threads.spawn(|| {
-            let mut isolate = build(2);
+            let mut isolate = build(4);
             for source in GLUTTONS.iter().cycle().take(100) {
-                // So small a heap has only a page or two for each space, and some are half empty.
-                assert!(report_of(isolate.evaluate::<()>("glutton.js", source)).live > MB / 2);
+                assert!(report_of(isolate.evaluate::<()>("glutton.js", source)).live > 2 * MB);
             }
             let heap = isolate.heap_statistics();
             assert!(heap.peak_committed <= heap.max_reserved, "{heap:?}");
