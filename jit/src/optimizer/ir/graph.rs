@@ -336,16 +336,12 @@ impl Graph {
             Op::Call(CallKind::Construct) => tagged(Type::OBJECT),
             Op::Parameter(_) | Op::Argument | Op::Call(_) | Op::Written(_) => tagged(Type::VALUE),
             Op::Phi(repr) => {
+                let mut ty: Type = inputs.iter().map(|&input| self[input].ty).collect();
                 // The box of a double may yet be folded to a Smi.
-                let ty: Type = inputs.iter().map(|&input| self[input].ty).collect();
-                (
-                    repr,
-                    if repr == Repr::Tagged && ty.contains(Type::DOUBLE) {
-                        ty | Type::SMI
-                    } else {
-                        ty
-                    },
-                )
+                if repr == Repr::Tagged && ty.contains(Type::DOUBLE) {
+                    ty |= Type::SMI;
+                }
+                (repr, ty)
             }
             Op::Check(condition, true, _) | Op::Assume(condition) if !inputs.is_empty() => {
                 (self[inputs[0]].repr, self[inputs[0]].ty & self.type_where(condition))

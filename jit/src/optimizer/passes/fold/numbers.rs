@@ -106,8 +106,8 @@ impl Graph {
         let operation = match self[integer].op {
             Op::Checked(CheckedOp::Add) => IntOp::Add,
             Op::Checked(CheckedOp::Subtract) => IntOp::Subtract,
-            // It may be NaN, which no sum survives. A quotient may have been rounded, for nothing while
-            // it is checked.
+            // Not as a term: it may be NaN, which makes the whole sum NaN. A quotient always keeps its
+            // check, since a rounding of it may have been folded away on the strength of that.
             Op::Checked(CheckedOp::Remainder) if depth == MAX_DEPTH => IntOp::Remainder,
             _ => return integer,
         };
