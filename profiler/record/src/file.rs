@@ -11,6 +11,8 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
+use crate::write_behind::write_behind;
+
 /// `PREFIX.DATE.TIME.PROCESS.THREAD.SEQUENCE.EXTENSION`, as in Node.
 pub fn default_file_name(prefix: &str, extension: &str) -> String {
     static NAMED: AtomicU32 = AtomicU32::new(0);
@@ -26,11 +28,11 @@ pub fn write_recording(
 ) -> io::Result<()> {
     write_whole_file(path, |file| {
         if path.extension().is_none_or(|extension| extension != "gz") {
-            return write(file);
+            return write_behind(file, write);
         }
         // The program is paused meanwhile.
         let mut compressed = GzEncoder::new(file, Compression::fast());
-        write(&mut compressed)?;
+        write_behind(&mut compressed, write)?;
         compressed.try_finish()
     })
 }

@@ -16,6 +16,7 @@ mod snapshot;
 mod stacks;
 pub mod timeline;
 pub mod tracking;
+mod write_behind;
 
 pub use file::{check_writable, default_file_name, write_recording, write_whole_file};
 pub use identity::{object_with_snapshot_id, snapshot_id};

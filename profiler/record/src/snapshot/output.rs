@@ -45,10 +45,24 @@ impl<'w> Output<'w> {
             if index > 0 {
                 self.buffer.push(b',');
             }
-            match u8::try_from(number) {
-                Ok(digit @ ..10) => self.buffer.push(b'0' + digit),
-                _ => self.text(itoa::Buffer::new().format(number)),
+            self.number(number);
+        }
+    }
+
+    /// Numbers are most of a snapshot. A copy of eight bytes is one store, where one of a varying
+    /// length is a call.
+    #[inline]
+    fn number(&mut self, number: usize) {
+        match number {
+            ..10 => self.buffer.push(b'0' + number as u8),
+            10..100_000_000 => {
+                let digits = eight_digits(number as u64);
+                let (zeros, start) = (digits.trailing_zeros() as usize / 8, self.buffer.len());
+                let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+                self.buffer.extend_from_slice(&text.to_le_bytes());
+                self.buffer.truncate(start + 8 - zeros);
             }
+            _ => self.text(itoa::Buffer::new().format(number)),
         }
     }
 
@@ -84,5 +98,33 @@ impl<'w> Output<'w> {
         self.drain();
         self.status()?;
         self.sink.flush()
+    }
+}
+
+/// The decimal digits of a number below 10^8, a byte each, the first in the lowest. Each step halves
+/// all lanes at once, and divides by multiplying and shifting.
+#[inline]
+fn eight_digits(number: u64) -> u64 {
+    let fours = (number / 10_000) | ((number % 10_000) << 32);
+    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007F_0000_007F;
+    let twos = hundreds | ((fours - 100 * hundreds) << 16);
+    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
+    tens | ((twos - 10 * tens) << 8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_spelled_as_the_standard_library_spells_them() {
+        let halves = (0..10_000).flat_map(|half| [half, half * 10_000, half * 10_000 + 9_999]);
+        for number in halves.chain([100_000_000, usize::MAX]) {
+            let mut text = Vec::new();
+            let mut output = Output::new(&mut text);
+            output.row([number, 7]);
+            output.finish().unwrap();
+            assert_eq!(text, format!("{number},7").as_bytes());
+        }
     }
 }
