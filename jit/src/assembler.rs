@@ -158,7 +158,12 @@ pub(crate) trait Assembler<'f>: Shorthands<'f> {
 
     /// Takes `size` bytes of the buffer. The caller writes headers before anything can collect.
     fn bump(&mut self, size: Value, exit: Block) -> Value {
-        let fast_paths = self.address(self.abi().fast_paths);
+        let young = self.address(self.abi().fast_paths);
+        self.bump_in(young, size, exit)
+    }
+
+    /// As [`bump`](Self::bump), in the buffer whose top and limit lie as those of `fast_paths` would.
+    fn bump_in(&mut self, fast_paths: Value, size: Value, exit: Block) -> Value {
         let top = self.load(I64, fast_paths, offset_of!(FastPaths, top));
         let end = self.ins().iadd(top, size);
         let limit = self.load(I64, fast_paths, offset_of!(FastPaths, limit));

@@ -62,7 +62,7 @@ impl Collector {
     }
 
     #[inline]
-    fn has_credit_for(&self, size: usize) -> bool {
+    pub(super) fn has_credit_for(&self, size: usize) -> bool {
         self.debt + size < STEP_BYTES && self.stress.is_none() && self.until_failure.is_none()
     }
 
@@ -149,6 +149,7 @@ impl Collector {
 
     pub(crate) fn fail_after(&mut self, fast: &FastPaths, count: Option<usize>) {
         self.until_failure = count;
+        self.close_old_buffer(fast);
         self.nursery.withhold_buffer(fast, count.is_some());
     }
 

@@ -17,6 +17,7 @@ mod barrier;
 mod compaction;
 mod major;
 mod minor;
+mod old_buffer;
 mod pause;
 mod schedule;
 
@@ -68,6 +69,7 @@ pub(crate) struct Collector {
     remembered: RememberedSet,
     /// Old objects that are being filled without the barrier.
     pub(crate) deferred: Vec<crate::memory::Offset>,
+    old_buffer_start: crate::memory::Offset,
     young_attachments: Vec<Attachment>,
     allocators: PerKind<Allocator>,
     /// What the marking barrier and the mutator's own marking have gathered.
@@ -127,6 +129,7 @@ impl Collector {
             nursery,
             remembered: RememberedSet::new(),
             deferred: Vec::new(),
+            old_buffer_start: 0,
             young_attachments: Vec::new(),
             allocators: PerKind::from_fn(Allocator::new),
             local_work: LocalWork::default(),

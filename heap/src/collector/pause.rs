@@ -25,6 +25,7 @@ impl Collector {
     pub(super) fn begin_pause(&mut self, mutator: &Mutator<'_>, cause: Cause) -> Pause {
         mutator.roots.vm.set_collecting(true);
         self.record_deferred();
+        self.close_old_buffer(mutator.fast);
         if self.verifies_routinely(cause) {
             self.verify(mutator);
         }
@@ -83,6 +84,7 @@ impl Collector {
 
     /// Makes the heap fit to walk, and returns the part of the young generation that holds objects.
     pub(crate) fn prepare_walk(&mut self, fast: &FastPaths) -> Range<Offset> {
+        self.close_old_buffer(fast);
         self.retire_allocators();
         self.shared.old.finish_sweeping();
         self.nursery.occupied(&self.shared.old, fast)
@@ -91,10 +93,11 @@ impl Collector {
     pub(crate) fn statistics(&self, fast: &FastPaths) -> Statistics {
         let (old, account) = (&self.shared.old, self.shared.old.pages.account());
         let used = old.used();
-        let [movable, pinned, shape, large] = Kind::ALL.map(|kind| SpaceSize {
+        let [mut movable, pinned, shape, large] = Kind::ALL.map(|kind| SpaceSize {
             used: used[kind] - bytes(self.allocators[kind].unused()),
             committed: account.spaces[kind],
         });
+        movable.used -= fast.old_limit.get() - fast.old_top.get();
         let occupied = self.nursery.occupied(old, fast);
         let young = SpaceSize {
             used: bytes(occupied.end - occupied.start),

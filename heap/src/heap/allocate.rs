@@ -121,6 +121,28 @@ impl Heap {
         collector.pretenuring.watch(memory, self.compress(object), self.compress(site));
     }
 
+    /// If all of `group` are old, gives the VM a buffer in which to allocate more of their like by
+    /// bumping [`FastPaths::old_top`](crate::FastPaths::old_top). It may fill those without the barrier
+    /// until the next safepoint, as for [`defer_barrier`](Self::defer_barrier). The buffer may be empty.
+    ///
+    /// # Safety
+    /// The VM is at a safepoint. `group` are objects, and `site` is as for
+    /// [`watch_survival`](Self::watch_survival). What goes into the buffer has only strong slots.
+    pub unsafe fn renew_old_buffer(&self, group: impl IntoIterator<Item = Address>, site: Address) {
+        let collector = &mut *self.collector.borrow_mut();
+        let memory = collector.shared.old.memory();
+        let size =
+            |object| (!self.is_young(object)).then(|| memory.object(self.compress(object)).size());
+        if let Some(words @ 1..) = group.into_iter().map(size).sum() {
+            collector.renew_old_buffer(&self.fast, self.compress(site), words);
+        }
+    }
+
+    /// Takes the old buffer away. No object in it is being filled without the barrier.
+    pub fn close_old_buffer(&self) {
+        self.collector.borrow_mut().close_old_buffer(&self.fast);
+    }
+
     #[inline(always)]
     fn allocate_inline(&self, header: Header, size: usize, space: Space) -> Option<Address> {
         let object =

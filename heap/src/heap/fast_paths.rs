@@ -13,6 +13,10 @@ pub struct FastPaths {
     pub top: Cell<usize>,
     /// The end of that buffer.
     pub limit: Cell<usize>,
+    /// The next free byte of [the old buffer](crate::Heap::renew_old_buffer), or 0 without one.
+    pub old_top: Cell<usize>,
+    /// The end of that buffer, or 0.
+    pub old_limit: Cell<usize>,
     /// The start of the reservation. It never changes.
     pub base: Cell<usize>,
     /// A stored value interests the barrier if its offset from `base` is below this.
@@ -25,8 +29,9 @@ pub struct FastPaths {
 
 impl FastPaths {
     pub(super) fn unset() -> Self {
-        let [top, limit, base, barrier_limit, nursery_limit, withheld] = Default::default();
-        Self { top, limit, base, barrier_limit, nursery_limit, withheld }
+        let [top, limit, old_top, old_limit, base, barrier_limit, nursery_limit, withheld] =
+            Default::default();
+        Self { top, limit, old_top, old_limit, base, barrier_limit, nursery_limit, withheld }
     }
 
     /// The bytes that are left in the buffer.

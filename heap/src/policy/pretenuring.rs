@@ -47,15 +47,20 @@ impl Pretenuring {
     #[inline]
     pub(crate) fn watch(&mut self, memory: Memory<'_>, object: Offset, site: Offset) {
         if !memory.is_young(object) {
-            update(memory, site, |cell| match cell {
-                PRETENURE => 0,
-                _ if cell > PRETENURE => cell - 1,
-                _ => cell,
-            });
+            self.count_old(memory, site, 1);
         } else if object >= self.next {
             self.pending.push(Sample { object, site });
             self.next = object + STRIDE;
         }
+    }
+
+    /// Takes so many objects from the lease of a site, if it has one.
+    #[inline]
+    pub(crate) fn count_old(&self, memory: Memory<'_>, site: Offset, count: u32) {
+        update(memory, site, |cell| match cell.checked_sub(PRETENURE) {
+            Some(lease) => lease.checked_sub(count).map_or(0, |left| PRETENURE | left),
+            None => cell,
+        });
     }
 
     /// Settles the samples that a scavenge has just promoted or left behind.

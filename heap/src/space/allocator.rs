@@ -32,7 +32,7 @@ impl Buffer {
 
     /// Makes a hole of what is left.
     #[inline]
-    fn close(&mut self, old: &OldGeneration, kind: Kind) {
+    pub(crate) fn close(&mut self, old: &OldGeneration, kind: Kind) {
         let rest = mem::take(&mut self.0);
         old.memory().fill(rest.clone());
         if old.allocates_black() {
@@ -75,6 +75,13 @@ impl Allocator {
     #[inline(always)]
     pub(crate) fn bump(&mut self, size: u32) -> Option<Offset> {
         self.current.bump(size)
+    }
+
+    /// The most of the current hole that is a multiple of `unit` words, and no more than `most`.
+    pub(crate) fn take_up_to(&mut self, most: u32, unit: u32) -> Range<Offset> {
+        let Range { start, end } = self.current.0;
+        self.current.0.start += most.min(end - start) / unit * unit;
+        start..self.current.0.start
     }
 
     #[inline(never)]

@@ -16,9 +16,10 @@ pub(super) struct State {
     pub(super) top: *mut Frame,
     pub(super) end: *mut Frame,
     pub(super) position: usize,
-    pub(super) fuel: isize,
     pub(super) address: Address,
     pub(super) sticky: bool,
+    /// Apart from `position`, or the two would be copied by one wide load, which waits for their stores.
+    pub(super) fuel: isize,
 }
 
 #[derive(Clone, Copy)]

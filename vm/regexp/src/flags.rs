@@ -24,6 +24,7 @@ impl Flags {
     }
 
     /// The inverse of [`bits`](Self::bits).
+    #[inline]
     pub fn from_bits(bits: u8) -> Option<Self> {
         let flags = Self(bits);
         (!(flags.unicode() && flags.unicode_sets())).then_some(flags)
@@ -89,6 +90,7 @@ impl Flags {
         self.unicode() || self.unicode_sets()
     }
 
+    #[inline]
     const fn bit(self, index: usize) -> bool {
         self.0 >> index & 1 != 0
     }

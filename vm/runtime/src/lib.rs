@@ -33,5 +33,5 @@ pub use object::*;
 pub use ops::*;
 pub use realm::*;
 pub use string::intern::INTERNED;
-pub use string::{Chars, MAX_STRING_LENGTH, StringBuilder};
+pub use string::{Chars, MAX_STRING_LENGTH, MIN_ROPE_LENGTH, StringBuilder};
 pub use value::*;

@@ -106,18 +106,28 @@ impl Builder<'_, '_> {
     /// A polymorphic load of a method gives one of a few known functions, and each is worth a look.
     fn call_unknown(&mut self, site: CallSite) -> Built<NodeId> {
         let phi = &self.graph[site.callee];
-        let is_join = matches!(phi.op, Op::Phi(_)) && phi.ty == Type::FUNCTION;
-        let targets: Option<Vec<_>> =
-            phi.inputs.iter().map(|&it| self.known_function(it)).collect();
-        let mut targets =
-            targets.filter(|it| is_join && it.len() <= MAX_TARGETS).unwrap_or_default();
-        targets.dedup();
+        let inputs = if matches!(phi.op, Op::Phi(_)) { &phi.inputs[..] } else { &[] };
+        // The alternative to the known shapes, if there is one, joins them in a phi of its own.
+        let inputs = inputs.iter().flat_map(|input| match &self.graph[*input] {
+            Node { op: Op::Phi(_), ty: Type::FUNCTION, inputs, .. } => &inputs[..],
+            _ => std::slice::from_ref(input),
+        });
+        // The phi of a loop that is still being built may get any input yet.
+        let is_complete = phi.ty == Type::FUNCTION;
+        let (mut targets, mut has_others) = (Vec::new(), !is_complete);
+        for &input in inputs {
+            match self.known_function(input) {
+                Some(target) if targets.contains(&target) => {}
+                Some(target) if targets.len() < MAX_TARGETS => targets.push(target),
+                _ => has_others = true,
+            }
+        }
         let site = CallSite { frequency: site.frequency / targets.len().max(1) as f32, ..site };
         let (mut arms, count) = (Arms::new(), targets.len());
         for (index, target) in targets.into_iter().enumerate() {
             let (function, mut others) = (self.object(target), Vec::new());
             self.arm(&mut arms, |builder| {
-                if index + 1 < count {
+                if has_others || index + 1 < count {
                     builder.assume(Condition::Identical, &[site.callee, function], &mut others)?;
                 }
                 builder.call(CallSite { callee: function, ..site.clone() })
@@ -126,7 +136,8 @@ impl Builder<'_, '_> {
                 return self.join(arms);
             }
         }
-        Ok(self.call_plainly(CallKind::Call, &site))
+        self.arm(&mut arms, |builder| Ok(builder.call_plainly(CallKind::Call, &site)));
+        self.join(arms)
     }
 
     pub(super) fn call_plainly(&mut self, kind: CallKind, site: &CallSite) -> NodeId {

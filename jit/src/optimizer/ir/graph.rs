@@ -6,7 +6,9 @@
 use std::ops::{Index, IndexMut};
 
 use caroni_bytecode::{Instruction, Register};
-use caroni_runtime::optimized::{Allocation, ConstantId, FieldPlace, Inlining, Origin, Reason};
+use caroni_runtime::optimized::{
+    Allocation, AllocationSite, ConstantId, FieldPlace, Inlining, Origin, Reason,
+};
 use caroni_runtime::{ElementType, ShapeView, Word};
 use cranelift_codegen::entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
@@ -112,6 +114,8 @@ pub(crate) struct Graph {
     pub(crate) frames: Vec<FrameLayout>,
     pub(crate) virtuals: Vec<VirtualLayout>,
     pub(crate) allocations: Vec<Allocation>,
+    /// The site in whose generation each concatenation allocates, if not in the young one.
+    pub(crate) rope_sites: FxHashMap<NodeId, AllocationSite>,
     pub(crate) windows: Vec<Window>,
     /// The most stack that the interpreter's frames take after a deoptimization, in bytes.
     pub(crate) interpreter_stack: usize,

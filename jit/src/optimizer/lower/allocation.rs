@@ -1,14 +1,23 @@
 //! Allocating a group of objects in one piece.
 
-use caroni_heap::PRETENURE;
-use caroni_runtime::optimized::{Allocation, Safepoint, Work, abi};
+use std::mem::offset_of;
+
+use caroni_heap::{FastPaths, PRETENURE};
+use caroni_runtime::optimized::{Allocation, AllocationSite, Safepoint, Work, abi};
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{Block, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::Lowering;
 use crate::assembler::Assembler;
 use crate::optimizer::ir::*;
 use crate::shorthands::Shorthands;
+
+/// From the young buffer's top and limit to the old one's.
+const OLD_BUFFER: usize = offset_of!(FastPaths, old_top) - offset_of!(FastPaths, top);
+const _: () = assert!(
+    OLD_BUFFER.is_power_of_two()
+        && offset_of!(FastPaths, old_limit) == offset_of!(FastPaths, limit) + OLD_BUFFER
+);
 
 impl Lowering<'_, '_> {
     /// The first of a group defines them all.
@@ -32,16 +41,43 @@ impl Lowering<'_, '_> {
         group.iter().zip(objects).for_each(|(&(node, _), object)| self.define(node, object));
     }
 
-    fn bump_group(&mut self, group: &[(NodeId, Allocation)], rare: Block) -> Vec<Value> {
-        let mut cells: Vec<_> = group.iter().filter_map(|(_, it)| Some(it.site?.cell)).collect();
+    /// The buffer for objects from these sites, for [`bump_in`](Assembler::bump_in). If the heap's
+    /// advice is not the same for all, it leaves. An object without a site is young.
+    pub(super) fn advised_buffer(
+        &mut self,
+        sites: impl Iterator<Item = Option<AllocationSite>>,
+        exit: Block,
+    ) -> Value {
+        let mut cells: Vec<_> = sites.map(|site| site.map(|site| site.cell)).collect();
+        cells.sort_unstable();
         cells.dedup();
-        for cell in cells {
+        let (young, mut first) = (self.address(self.abi().fast_paths), None);
+        let is_young = cells[0].is_none();
+        for cell in cells.into_iter().flatten() {
             let advice = self.load_absolute(I32, cell);
-            let is_pretenured = self.and(advice, PRETENURE.into());
-            self.exit_if(is_pretenured, rare);
+            let difference = match first {
+                _ if is_young => advice,
+                Some(first) => self.ins().bxor(first, advice),
+                None => {
+                    first = Some(advice);
+                    continue;
+                }
+            };
+            let differs = self.and(difference, PRETENURE.into());
+            self.exit_if(differs, exit);
         }
+        first.map_or(young, |advice| {
+            let is_old = self.shift_right(advice, PRETENURE.ilog2());
+            let is_old = self.widen(is_old);
+            let distance = self.shift_left(is_old, OLD_BUFFER.ilog2());
+            self.ins().iadd(young, distance)
+        })
+    }
+
+    fn bump_group(&mut self, group: &[(NodeId, Allocation)], rare: Block) -> Vec<Value> {
+        let buffer = self.advised_buffer(group.iter().map(|(_, it)| it.site), rare);
         let total = self.integer(I64, group.iter().map(|(_, it)| it.size as i64).sum());
-        let (start, mut offset) = (self.bump(total, rare), 0);
+        let (start, mut offset) = (self.bump_in(buffer, total, rare), 0);
         let place = |&(_, Allocation { header, size, .. }): &(NodeId, _)| {
             self.store_integer(I64, header.to_bits() as i64, start, offset);
             let object = if offset == 0 { start } else { self.add(start, offset as i64) };

@@ -100,16 +100,17 @@ impl Lowering<'_, '_> {
         });
     }
 
-    /// The header may hold a hash, which stays.
+    /// The header may hold a hash, which stays. A fresh object has none.
     pub(super) fn transition(&mut self, from: u32, to: u32) {
         let object = self.input(0);
+        if self.current().is_fresh {
+            return self.store_integer(I32, to.into(), object, 0);
+        }
         let (before, change) = (self.load(I32, object, 0), self.integer(I32, (from ^ to).into()));
         let after = self.ins().bxor(before, change);
         self.store(after, object, 0);
-        if !self.current().is_fresh {
-            let shape = self.integer(I64, self.shape_address(to));
-            self.record_shape(shape);
-        }
+        let shape = self.integer(I64, self.shape_address(to));
+        self.record_shape(shape);
     }
 
     /// The barrier for an object that has just taken this shape.

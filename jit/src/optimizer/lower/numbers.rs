@@ -49,15 +49,11 @@ impl Lowering<'_, '_> {
         if repr == Repr::Float64 {
             return value;
         }
-        let (join, mut rest) = (self.join_block(F64), operand);
+        let (join, mut rest, was_cold) = (self.join_block(F64), operand, self.is_cold);
         for part in
             [Type::DOUBLE, Type::SMI, Type::UNDEFINED].into_iter().filter(|&part| ty.contains(part))
         {
-            let other = if (rest.ty - part).intersects(Type::NUMBER) {
-                self.block()
-            } else {
-                self.cold_block()
-            };
+            let other = self.cold_block();
             self.guard_type(rest, part, other);
             let float = match part {
                 Type::DOUBLE => self.double_in(value),
@@ -70,11 +66,13 @@ impl Lowering<'_, '_> {
             self.jump_with(join, float);
             self.builder.switch_to_block(other);
             rest.ty -= part;
+            self.is_cold = true;
         }
         let is_true = self.is_word(value, Word::TRUE);
         let integer = self.ins().uextend(I32, is_true);
         let float = self.ins().fcvt_from_sint(F64, integer);
         self.jump_with(join, float);
+        self.is_cold = was_cold;
         self.enter_join(join)
     }
 
@@ -201,11 +199,19 @@ impl Lowering<'_, '_> {
 
     fn checked_arithmetic(&mut self, operation: CheckedOp, left: Value, right: Value) -> Value {
         let exit = self.exit(Reason::Overflow);
+        let constant = self.constant_input(1).map(i64::from);
         let (result, has_overflowed) = match operation {
+            CheckedOp::Add if let Some(step) = constant => self.add_constant(left, step),
+            CheckedOp::Subtract if let Some(step) = constant => self.add_constant(left, -step),
             CheckedOp::Add => self.ins().sadd_overflow(left, right),
             CheckedOp::Subtract => self.ins().ssub_overflow(left, right),
+            // `smul_overflow` would tie up two particular registers on x86-64.
             CheckedOp::Multiply | CheckedOp::MultiplyIgnoringSign => {
-                self.ins().smul_overflow(left, right)
+                let [left, right] = [left, right].map(|it| self.ins().sextend(I64, it));
+                let product = self.ins().imul(left, right);
+                let low = self.ins().ireduce(I32, product);
+                let back = self.ins().sextend(I64, low);
+                (low, self.ins().icmp(IntCC::NotEqual, back, product))
             }
             CheckedOp::Divide | CheckedOp::Remainder => {
                 return self.checked_division(operation, left, right, exit);
@@ -216,6 +222,18 @@ impl Lowering<'_, '_> {
             self.exit_if_minus_zero(result, exit, |lowering| lowering.ins().bor(left, right));
         }
         result
+    }
+
+    /// The sum, and whether it has overflowed. Cranelift fuses a comparison with its branch, but not
+    /// an overflow flag.
+    fn add_constant(&mut self, value: Value, step: i64) -> (Value, Value) {
+        let (test, bound) = match step {
+            0.. => (IntCC::SignedGreaterThan, i32::MAX),
+            _ => (IntCC::SignedLessThan, i32::MIN),
+        };
+        let [step, bound] =
+            [step, i64::from(bound) - step].map(|it| self.integer(I32, (it as i32).into()));
+        (self.ins().iadd(value, step), self.ins().icmp(test, value, bound))
     }
 
     fn checked_division(

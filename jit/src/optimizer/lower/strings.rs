@@ -2,23 +2,66 @@
 
 use caroni_runtime::optimized::abi;
 use caroni_runtime::{
-    FixedArray, HasTail, Kind, Latin1Rope, Latin1String, SlicedString, Utf16String,
+    Concrete, FixedArray, HasTail, Kind, Latin1Rope, Latin1String, MAX_STRING_LENGTH,
+    MIN_ROPE_LENGTH, SlicedString, Utf16String,
 };
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 
 use super::Lowering;
-use crate::assembler::Assembler;
+use super::values::Operand;
+use crate::assembler::{Assembler, HIGH_HALF};
+use crate::optimizer::ir::Type;
 use crate::shorthands::Shorthands;
 
 /// The isolate keeps a string for each code unit below this.
 const KEPT_CHARACTERS: i64 = 256;
 
 impl Lowering<'_, '_> {
+    /// The runtime converts a number, and copies a short result.
     pub(super) fn concatenate(&mut self) -> Value {
-        let operands = [self.input(0), self.input(1)];
-        self.call_or_exit(abi::concatenate, &operands)
+        let halves = [self.operand(0), self.operand(1)];
+        let join = self.join_block(I64);
+        if halves.iter().all(|half| half.ty.intersects(Type::STRING)) {
+            let other = self.block();
+            let rope = self.make_rope(halves, other);
+            self.jump_with(join, rope);
+            self.builder.switch_to_block(other);
+        }
+        let string = self.call_or_exit(abi::concatenate, &halves.map(|half| half.value));
+        self.jump_with(join, string);
+        self.enter_join(join)
+    }
+
+    /// Of two Latin-1 strings, neither of them a slice.
+    fn make_rope(&mut self, halves: [Operand; 2], exit: Block) -> Value {
+        let lengths = halves.map(|half| {
+            self.guard_pointer(half, exit);
+            let is_flat = self.has_kind_shape(half.value, Kind::Latin1String);
+            let is_latin1 = self.block();
+            self.exit_if(is_flat, is_latin1);
+            let is_rope = self.has_kind_shape(half.value, Kind::Latin1Rope);
+            self.ins().brif(is_rope, is_latin1, &[], exit, &[]);
+            self.builder.switch_to_block(is_latin1);
+            let length = self.aux(half.value);
+            self.guard(length, exit);
+            length
+        });
+        let length = self.ins().iadd(lengths[0], lengths[1]);
+        let excess = self.add(length, -(MIN_ROPE_LENGTH as i64));
+        let most = (MAX_STRING_LENGTH - MIN_ROPE_LENGTH) as i64;
+        self.guard_compare(IntCC::UnsignedLessThanOrEqual, excess, most, exit);
+
+        let site = self.graph.rope_sites.get(&self.node).copied();
+        let buffer = self.advised_buffer([site].into_iter(), exit);
+        let size = self.integer(I64, Latin1Rope::LAYOUT.size(0) as i64);
+        let rope = self.bump_in(buffer, size, exit);
+        self.store_integer(I32, self.abi().kind_shapes[Kind::Latin1Rope as usize].into(), rope, 0);
+        self.store(length, rope, HIGH_HALF);
+        self.store(halves[0].value, rope, Latin1Rope::FIRST_OFFSET);
+        self.store(halves[1].value, rope, Latin1Rope::SECOND_OFFSET);
+        rope
     }
 
     /// A rope that has been flattened has the result as its first half, and no second.

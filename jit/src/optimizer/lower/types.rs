@@ -57,7 +57,8 @@ impl Lowering<'_, '_> {
         let (wanted, unwanted) = (known & ty, known - ty);
         // The narrowest test is the cheapest.
         let exactly = |part: Type| TESTABLE.into_iter().rfind(|&it| it & known == part);
-        if let Some(test) = exactly(wanted) {
+        if let Some(test) = exactly(wanted).filter(|_| known != Type::NUMBER || wanted == Type::SMI)
+        {
             return Some((self.has_type(value, test), true));
         }
         exactly(unwanted).map(|test| (self.has_type(value, test), false))

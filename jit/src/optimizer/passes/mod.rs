@@ -6,11 +6,13 @@ mod dead;
 mod escape;
 mod fold;
 mod hoist;
+mod pretenuring;
 mod range;
 mod redundancy;
 mod representation;
 #[cfg(test)]
 mod sketch;
+mod strengthen;
 
 pub(super) use fold::Verdict;
 
@@ -25,6 +27,7 @@ const PIPELINE: &[(&str, Pass)] = &[
     ("control", control::simplify),
     ("escape", escape::remove_allocations),
     ("representation", representation::unbox_phis),
+    ("strengthen", strengthen::strengthen_checks),
     ("redundancy", redundancy::eliminate),
     ("control", control::simplify),
     ("hoist", hoist::hoist_invariants),
@@ -33,6 +36,7 @@ const PIPELINE: &[(&str, Pass)] = &[
     ("range", range::remove_checks),
     ("dead", dead::remove_unused),
     ("allocation", allocation::fold_allocations),
+    ("pretenuring", pretenuring::share_sites),
 ];
 
 pub(super) fn optimize(graph: &mut Graph) {

@@ -134,6 +134,9 @@ impl Pass<'_> {
                 let is_less =
                     left.most < right.least || self.bounds_of(inputs[0]).any(|it| it == bound);
                 // A negative bound is a large one to this comparison.
+                if right.least >= 0 && !is_less {
+                    self.learn_less(inputs[0], bound);
+                }
                 let range = if right.least >= 0 {
                     left.within(Range::new(0, right.most - 1))
                 } else {

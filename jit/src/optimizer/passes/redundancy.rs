@@ -136,8 +136,23 @@ impl Pass<'_> {
             }
             _ => {}
         }
+        self.narrow_subject(id);
         self.learn(holds(condition, truth), &inputs, Some(id));
         None
+    }
+
+    /// Has a check start from the narrowest alias of its subject, and so test less.
+    fn narrow_subject(&mut self, id: NodeId) {
+        let &[subject] = &self.graph[id].inputs[..] else { return };
+        let (ty, inputs) = (self.graph[subject].ty, [subject]);
+        let aliases = self.about(&inputs).filter(|known| matches!(known.op, Op::Check(..)));
+        let is_narrower =
+            |&alias: &NodeId| self.graph[alias].ty != ty && self.graph[alias].ty.is(ty);
+        let narrowest = aliases.filter_map(|known| known.value).find(is_narrower);
+        if let Some(alias) = narrowest {
+            self.graph[id].inputs[0] = alias;
+            self.graph[id].ty = self.graph.result_of(self.graph[id].op, &[alias]).1;
+        }
     }
 
     /// For the capacity of an array's store, the array's length if that is at hand. Past it there

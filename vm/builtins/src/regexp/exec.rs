@@ -18,18 +18,18 @@ fn exec<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let this = args.this();
     let regexp = this.cast().ok_or_else(|| super::incompatible_receiver(cx, "exec", this))?;
     let subject = cx.to_flat_string(args.get(0))?;
-    match builtin_search(cx, regexp, subject)? {
-        Some(found) => result_array(cx, &found).map(Handle::upcast),
-        None => Ok(cx.null()),
-    }
+    let array = builtin_search(cx, regexp, subject, result_array)?;
+    Ok(array.map_or_else(|| cx.null(), Handle::upcast))
 }
 
-/// RegExpBuiltinExec, short of making the array.
-pub fn builtin_search<'s>(
+/// RegExpBuiltinExec, with what `report` makes of the match in place of the array.
+#[inline]
+pub fn builtin_search<'s, T>(
     cx: &mut Cx<'s>,
     regexp: Local<'_, JsRegExp>,
     subject: Local<'s, FlatString>,
-) -> Result<Option<Search<'s>>> {
+    report: impl FnOnce(&mut Cx<'s>, &Search<'s>) -> Result<T>,
+) -> Result<Option<T>> {
     let last_index = last_index(cx, regexp.upcast())?;
     let mut search = Search::new(cx, regexp.pattern(cx), subject)?;
     let flags = search.program.flags();
@@ -38,18 +38,17 @@ pub fn builtin_search<'s>(
     if is_stateful {
         cx.set(regexp, Name::LastIndex, found.as_ref().map_or(0, |range| range.end))?;
     }
-    Ok(found.map(|_| search))
+    found.map(|_| report(cx, &search)).transpose()
 }
 
 /// `lastIndex`, as a length.
 #[inline]
 pub fn last_index(cx: &mut Cx<'_>, object: Local<'_, JsObject>) -> Result<usize> {
-    let own = cx.raw(object).peek_own(cx.name_key(Name::LastIndex));
-    if let Some(index @ 0..) = own.and_then(Handle::as_smi) {
-        return Ok(index as usize);
-    }
     let value = cx.get(object, Name::LastIndex)?;
-    cx.to_length(value).map(|length| length as usize)
+    match value.as_smi() {
+        Some(index @ 0..) => Ok(index as usize),
+        _ => cx.to_length(value).map(|length| length as usize),
+    }
 }
 
 fn result_array<'s>(cx: &mut Cx<'s>, found: &Search<'s>) -> Result<Local<'s, JsObject>> {
@@ -112,23 +111,24 @@ pub fn groups_object<'s>(
     Ok(groups.upcast())
 }
 
-/// A successful RegExpExec. The built-in `exec` puts off making its array.
-pub enum Outcome<'s> {
-    Builtin(Search<'s>),
+/// A successful RegExpExec.
+pub enum Outcome<'s, T> {
+    Builtin(T),
     Custom(Local<'s, JsObject>),
 }
 
-/// RegExpExec, for a caller that may not need the result as an object.
-pub fn lazy_exec<'s>(
+/// RegExpExec, where the built-in `exec` gives what `report` makes of the match.
+pub fn lazy_exec<'s, T>(
     cx: &mut Cx<'s>,
     object: Local<'_, JsObject>,
     subject: Local<'s, FlatString>,
-) -> Result<Option<Outcome<'s>>> {
+    report: impl FnOnce(&mut Cx<'s>, &Search<'s>) -> Result<T>,
+) -> Result<Option<Outcome<'s, T>>> {
     let method = cx.get(object, Name::Exec)?;
     if cx.is_intrinsic(method, &EXEC) || !method.is_callable() {
         let this = object.as_value();
         let regexp = this.cast().ok_or_else(|| super::incompatible_receiver(cx, "exec", this))?;
-        return Ok(builtin_search(cx, regexp, subject)?.map(Outcome::Builtin));
+        return Ok(builtin_search(cx, regexp, subject, report)?.map(Outcome::Builtin));
     }
     match cx.call(method, object, &[subject.upcast()])? {
         result if result.is_null() => Ok(None),
@@ -145,9 +145,6 @@ pub fn regexp_exec<'s>(
     object: Local<'_, JsObject>,
     subject: Local<'s, FlatString>,
 ) -> Result<Option<Local<'s, JsObject>>> {
-    let result = lazy_exec(cx, object, subject)?.map(|outcome| match outcome {
-        Outcome::Builtin(found) => result_array(cx, &found),
-        Outcome::Custom(result) => Ok(result),
-    });
-    result.transpose()
+    let outcome = lazy_exec(cx, object, subject, result_array)?;
+    Ok(outcome.map(|(Outcome::Builtin(result) | Outcome::Custom(result))| result))
 }

@@ -10,7 +10,7 @@ use crate::string::substitution::Match;
 
 pub fn test<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let (object, subject) = object_and_subject(cx, args, "test")?;
-    let is_found = lazy_exec(cx, object, subject)?.is_some();
+    let is_found = lazy_exec(cx, object, subject, |_, _| Ok(()))?.is_some();
     Ok(cx.value(is_found))
 }
 
@@ -40,11 +40,11 @@ pub fn r#match<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
 pub fn search<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let (object, subject) = object_and_subject(cx, args, "@@search")?;
     let previous = replace_last_index(cx, object, cx.value(0))?;
-    let outcome = lazy_exec(cx, object, subject)?;
+    let outcome = lazy_exec(cx, object, subject, |_, found| Ok(found.range().start))?;
     replace_last_index(cx, object, previous)?;
     match outcome {
         None => Ok(cx.value(-1)),
-        Some(Outcome::Builtin(found)) => Ok(cx.value(found.range().start)),
+        Some(Outcome::Builtin(start)) => Ok(cx.value(start)),
         Some(Outcome::Custom(result)) => cx.get(result, "index"),
     }
 }

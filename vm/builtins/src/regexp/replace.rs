@@ -54,7 +54,7 @@ fn for_each_match<'s>(
 ) -> Result<()> {
     let pattern = regexp.pattern(cx);
     if !flags_of(pattern).global() {
-        return builtin_search(cx, regexp, subject)?.map_or(Ok(()), |found| body(cx, &found));
+        return builtin_search(cx, regexp, subject, |cx, found| body(cx, found)).map(drop);
     }
     cx.set(regexp, Name::LastIndex, 0)?;
     Search::new(cx, pattern, subject)?.for_each(cx, body)

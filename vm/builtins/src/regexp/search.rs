@@ -46,7 +46,7 @@ pub struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         cx: &mut Cx<'s>,
         pattern: Local<'s, RegExpPattern>,

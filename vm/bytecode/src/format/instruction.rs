@@ -27,7 +27,7 @@ macro_rules! instructions {
                 match self { $(Self::$name { .. } => Opcode::$name,)* }
             }
 
-            #[inline]
+            #[inline(always)]
             pub fn read_operands(opcode: Opcode, reader: &mut impl OperandReader) -> Self {
                 match opcode { $(Opcode::$name => Self::$name { $($field: Operand::read(reader)),* },)* }
             }

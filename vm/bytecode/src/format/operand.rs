@@ -43,6 +43,7 @@ impl Register {
     /// Parameters are copied here, so assigning to one does not change the actual arguments.
     pub const FIRST_PARAMETER: Self = Self(4);
 
+    #[inline]
     pub const fn plus(self, distance: u32) -> Self {
         Self(self.0 + distance)
     }
@@ -89,10 +90,12 @@ impl Hint {
     /// An iteration was over the values of a fast array, or a context slot is known to change.
     pub const PLAIN: Self = Self(64);
 
+    #[inline]
     pub const fn with(self, more: Self) -> Self {
         Self(self.0 | more.0)
     }
 
+    #[inline]
     pub const fn has(self, kind: Self) -> bool {
         self.0 & kind.0 != 0
     }

@@ -62,6 +62,7 @@ impl ElementType {
         matches!(self, Self::BigInt64 | Self::BigUint64)
     }
 
+    #[inline(always)]
     pub const fn is_float(self) -> bool {
         matches!(self, Self::Float16 | Self::Float32 | Self::Float64)
     }
@@ -118,11 +119,27 @@ impl ElementType {
         }
     }
 
+    /// As [`decode`](Self::decode), for a type all of whose values are small integers.
+    #[inline(always)]
+    pub(super) fn decode_small(self, bits: u64) -> Option<i32> {
+        match self {
+            Self::Int8 => Some((bits as i8).into()),
+            Self::Int16 => Some((bits as i16).into()),
+            Self::Uint8 | Self::Uint8Clamped | Self::Uint16 | Self::Int32 => Some(bits as i32),
+            _ => None,
+        }
+    }
+
     /// The bits for a value that needs no conversion.
     #[inline(always)]
     pub(super) fn try_encode(self, value: Raw<'_>) -> Option<u64> {
         if self.is_bigint() {
             value.cast::<BigInt>().map(|integer| integer.to_u64_wrapping())
+        } else if let Some(integer) = value.as_smi()
+            && !self.is_float()
+            && self != Self::Uint8Clamped
+        {
+            Some(integer as u64 & self.mask())
         } else {
             value.as_number().map(|number| self.encode(number))
         }

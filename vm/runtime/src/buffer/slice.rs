@@ -37,6 +37,11 @@ impl<'h> TypedSlice<'h> {
     }
 
     #[inline(always)]
+    pub(super) fn try_load(self, index: usize) -> Option<u64> {
+        if index < self.len() { Some(self.load(index)) } else { None }
+    }
+
+    #[inline(always)]
     pub fn store(self, index: usize, bits: u64) {
         self.bytes.store(self.element_type, index, bits)
     }

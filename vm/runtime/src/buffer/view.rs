@@ -2,6 +2,22 @@
 
 use crate::*;
 
+/// Has a copy of `$body` for each type, so that it branches on the type only once.
+macro_rules! for_each_type {
+    ($value:expr, |$name:ident| $body:block) => {
+        for_each_type!($value, $name, $body, Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32
+            Float16 Float32 Float64 BigInt64 BigUint64)
+    };
+    ($value:expr, $name:ident, $body:block, $($type:ident)*) => {
+        match $value {
+            $(ElementType::$type => {
+                let $name = ElementType::$type;
+                $body
+            })*
+        }
+    };
+}
+
 impl<'h> Raw<'h, JsArrayBuffer> {
     /// So many bytes from `offset` on, or else all the rest, unless they are out of bounds.
     #[inline(always)]
@@ -24,32 +40,45 @@ impl<'h> Raw<'h, JsDataView> {
 
 impl<'h> Raw<'h, JsTypedArray> {
     #[inline(always)]
-    fn window(self) -> Option<Bytes<'h>> {
-        let length = (!self.tracks_length()).then(|| self.length() << self.element_type().shift());
+    fn window(self, element_type: ElementType) -> Option<Bytes<'h>> {
+        let length = (!self.tracks_length()).then(|| self.length() << element_type.shift());
         self.buffer().window(self.byte_offset(), length)
     }
 
     /// The elements, of which there are none while the array is detached or out of bounds.
     #[inline(always)]
     pub fn elements(self) -> TypedSlice<'h> {
-        let element_type = self.element_type();
-        let bytes = self.window().unwrap_or_else(|| self.buffer().bytes().slice(0..0));
+        self.elements_as(self.element_type())
+    }
+
+    /// `element_type` is the array's own, which the caller may know as a constant.
+    #[inline(always)]
+    fn elements_as(self, element_type: ElementType) -> TypedSlice<'h> {
+        let bytes = self.window(element_type).unwrap_or_else(|| self.buffer().bytes().slice(0..0));
         TypedSlice { bytes: bytes.slice(0..bytes.len() & !(element_type.size() - 1)), element_type }
     }
 
     /// An element that exists and is a Number.
-    #[inline]
+    #[inline(always)]
     pub fn number_at(self, index: usize) -> Option<Raw<'h>> {
-        let (elements, element_type) = (self.elements(), self.element_type());
-        (index < elements.len() && !element_type.is_bigint())
-            .then(|| self.beside(element_type.decode(elements.load(index))))
+        for_each_type!(self.element_type(), |element_type| {
+            let bits = self.elements_as(element_type).try_load(index)?;
+            Some(match element_type.decode_small(bits) {
+                Some(integer) => self.beside(integer),
+                None if element_type.is_bigint() => return None,
+                None => self.beside(element_type.decode(bits)),
+            })
+        })
     }
 
     /// Stores to an element that exists, if the value needs no conversion.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn try_store(self, index: usize, value: Raw<'_>) -> Option<()> {
-        let (elements, bits) = (self.elements(), self.element_type().try_encode(value)?);
-        (index < elements.len()).then(|| elements.store(index, bits))
+        for_each_type!(self.element_type(), |element_type| {
+            let (elements, bits) =
+                (self.elements_as(element_type), element_type.try_encode(value)?);
+            (index < elements.len()).then(|| elements.store(index, bits))
+        })
     }
 }
 
@@ -57,7 +86,7 @@ impl<P: Place> Handle<'_, P, JsTypedArray> {
     /// IsTypedArrayOutOfBounds, which a detached array is too.
     #[inline]
     pub fn is_out_of_bounds(self) -> bool {
-        self.peek().window().is_none()
+        self.peek().window(self.element_type()).is_none()
     }
 
     /// TypedArrayLength, or 0 if the array is out of bounds.

@@ -79,6 +79,12 @@ impl Handler {
         unsafe { std::mem::transmute(code.min(Access::Megamorphic as u8)) }
     }
 
+    /// Whether it does `access` to a data property, with no elements in the way.
+    #[inline(always)]
+    pub(crate) const fn is_plainly(self, access: Access) -> bool {
+        self.0 as u8 == access as u8
+    }
+
     #[inline(always)]
     pub const fn is_accessor(self) -> bool {
         self.0 & Self::ACCESSOR != 0
@@ -127,6 +133,14 @@ impl<'h> Raw<'h, CacheArray> {
     #[inline(always)]
     pub(crate) fn entry(self, index: usize) -> CacheEntry<'h> {
         assert!(index < self.tail_len(), "a cache index is out of range");
+        // SAFETY: just checked.
+        unsafe { self.entry_unchecked(index) }
+    }
+
+    /// # Safety
+    /// The array has that entry.
+    #[inline(always)]
+    pub(crate) unsafe fn entry_unchecked(self, index: usize) -> CacheEntry<'h> {
         CacheEntry { array: self, offset: CacheArray::TAIL_OFFSET + index * CacheArray::ENTRY_SIZE }
     }
 
@@ -188,10 +202,19 @@ impl<'a> CacheEntry<'a> {
         unsafe { self.array.load::<Value>(self.offset + CacheArray::STRONG_OFFSET) }.occupied()
     }
 
-    /// Whether the entry has a validity cell that still holds.
+    /// Whether the entry's validity cell, if it has been given one, still holds. Only a call site, a
+    /// literal's, a keyed one and a polymorphic one keep anything else in that slot.
     #[inline(always)]
     pub(crate) fn is_valid(self) -> bool {
-        self.strong().and_then(Handle::cast::<ValidityCell>).is_some_and(|cell| !cell.is_invalid())
+        let Some(cell) = self.strong() else { return false };
+        debug_assert!(cell.is::<ValidityCell>());
+        // SAFETY: see above.
+        !unsafe { cell.cast_unchecked::<ValidityCell>() }.is_invalid()
+    }
+
+    #[inline(always)]
+    pub(super) fn weak_while_valid(self) -> Option<Raw<'a>> {
+        if self.is_valid() { self.weak() } else { None }
     }
 
     #[inline(always)]

@@ -40,6 +40,19 @@ impl KeyedFeedback {
     pub const fn typed(element_type: ElementType) -> Self {
         Self::from_bits_retain(1 << (Self::FIRST_TYPED_BIT + element_type as u32))
     }
+
+    /// For a store to fast elements, unless their kind cannot hold the value.
+    #[inline(always)]
+    fn of_store(kind: ElementsKind, value: Word) -> Option<Self> {
+        let mut seen = match ElementsKind::of(value) {
+            needed if needed > kind => return None,
+            ElementsKind::PackedSmi => Self::ELEMENT,
+            ElementsKind::PackedDouble => Self::ELEMENT | Self::DOUBLE_VALUE,
+            _ => Self::ELEMENT | Self::OTHER_VALUE,
+        };
+        seen.set(Self::NUMERIC_KIND, kind < ElementsKind::Packed);
+        Some(seen)
+    }
 }
 
 impl Site<'_> {
@@ -65,6 +78,43 @@ impl Site<'_> {
 }
 
 impl<'h> Raw<'h> {
+    /// The store of fast elements, if it has a slot for this key, with that index and their kind.
+    #[inline(always)]
+    fn fast_slot(self, key: Word) -> Option<(Raw<'h, Elements>, usize, ElementsKind)> {
+        let (index, kind) = (key.as_smi()? as u32 as usize, self.try_shape()?.elements_kind());
+        if !kind.is_fast() {
+            return None;
+        }
+        // SAFETY: only objects have elements. Without a store, the offset leads to an empty one.
+        let store: Raw<'h, Elements> = unsafe {
+            let store = self.isolate.heap.decompress(self.address().header().aux());
+            Raw::from_word(self.isolate, Word::pointer(store))
+        };
+        (index < store.slot_count()).then_some((store, index, kind))
+    }
+
+    /// A fast element that is present, if the site has met such before.
+    #[inline(always)]
+    pub(crate) fn load_element_commonly(self, site: Site<'h>, key: Word) -> Option<Raw<'h>> {
+        let (store, index, _) = self.fast_slot(key)?;
+        let (element, seen) = (store.slot(index), site.keyed_feedback());
+        (!element.is_hole() && seen.contains(KeyedFeedback::ELEMENT)).then_some(element)
+    }
+
+    /// Replaces a fast element with a value of its kind, if the site has met such before.
+    #[inline(always)]
+    pub(crate) fn store_element_commonly(
+        self,
+        site: Site<'h>,
+        key: Word,
+        value: Raw<'_>,
+    ) -> Option<()> {
+        let (store, index, kind) = self.fast_slot(key)?;
+        let seen = KeyedFeedback::of_store(kind, value.word())?;
+        (!store.slot(index).is_hole() && site.keyed_feedback().contains(seen))
+            .then(|| store.set_at(index, value))
+    }
+
     /// `self[key]`, if that is an element that is at hand or a cached data property.
     #[inline(always)]
     pub(crate) fn load_keyed_quickly(
@@ -92,7 +142,7 @@ impl<'h> Raw<'h> {
     }
 
     /// An element of a typed array or a character of a string, if that takes no allocation.
-    #[inline(never)]
+    #[inline(always)]
     fn load_unboxed(self, site: Option<Site<'_>>, index: usize) -> Option<Raw<'h>> {
         let (value, seen) = if let Some(array) = self.cast::<JsTypedArray>() {
             (array.number_at(index)?, KeyedFeedback::typed(array.element_type()))
@@ -114,7 +164,7 @@ impl<'h> Raw<'h> {
         seen
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn store_unboxed(self, site: Option<Site<'_>>, index: usize, value: Raw<'_>) -> Option<()> {
         let array = self.cast::<JsTypedArray>()?;
         array.try_store(index, value)?;
@@ -141,14 +191,8 @@ impl<'h> Raw<'h> {
         else {
             return self.store_unboxed(site, index as usize, value);
         };
-        let (kind, needed) = (object.elements_kind(), ElementsKind::of(value.word()));
-        let mut seen = match needed {
-            _ if needed > kind => return None,
-            ElementsKind::PackedSmi => KeyedFeedback::ELEMENT,
-            ElementsKind::PackedDouble => KeyedFeedback::ELEMENT | KeyedFeedback::DOUBLE_VALUE,
-            _ => KeyedFeedback::ELEMENT | KeyedFeedback::OTHER_VALUE,
-        };
-        seen.set(KeyedFeedback::NUMERIC_KIND, kind < ElementsKind::Packed);
+        let kind = object.elements_kind();
+        let mut seen = KeyedFeedback::of_store(kind, value.word())?;
         if store.slot(index as usize).is_hole() {
             let array = object.cast::<JsArray>();
             let leaves_gap = kind.is_packed() && array.is_some_and(|array| index > array.length());

@@ -7,7 +7,7 @@ impl<'h> CacheEntry<'h> {
     /// The word of a table that the entry points at, while it is valid.
     #[inline(always)]
     pub(crate) fn table_value(self) -> Option<Raw<'h>> {
-        let table = self.weak().filter(|_| self.is_valid())?;
+        let table = self.weak_while_valid()?;
         // SAFETY: such an entry was made with a table and one of its value words.
         Some(unsafe { table.load(self.handler().index() * 8) })
     }

@@ -61,13 +61,15 @@ impl<'h> Raw<'h, Shape> {
         key: Raw<'_, PropertyKey>,
         direction: Direction,
     ) -> Option<CacheEntry<'h>> {
-        if let Some(site) = site.filter(|site| !site.is_megamorphic()) {
+        if let Some(site) = site
+            && !site.is_megamorphic()
+        {
             return site.find(self);
         }
         let ((entries, names), index) =
             (self.megamorphic_tables(), index_for(self, key, direction));
-        Some(entries.entry(index))
-            .filter(|entry| entry.applies_to(self) && names.slot(index) == key)
+        let entry = entries.entry(index);
+        (entry.applies_to(self) && names.slot(index) == key).then_some(entry)
     }
 }
 

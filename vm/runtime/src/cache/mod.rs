@@ -5,6 +5,7 @@
 //! the isolate's megamorphic cache, as do functions that have no feedback vector yet.
 
 mod call;
+mod common;
 mod entry;
 mod global;
 mod keyed;

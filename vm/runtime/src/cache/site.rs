@@ -36,13 +36,18 @@ impl<'a> Site<'a> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn is_megamorphic(self) -> bool {
-        self.entry.handler().access() == Access::Megamorphic
+        self.entry.handler().is_plainly(Access::Megamorphic)
     }
 
     #[inline(always)]
     pub(crate) fn overflow(self) -> Option<Raw<'a, CacheArray>> {
-        self.entry.strong().filter(|_| self.entry.handler().access() == Access::Polymorphic)?.cast()
+        if !self.entry.handler().is_plainly(Access::Polymorphic) {
+            return None;
+        }
+        // SAFETY: `add_plan` gives a site that access together with the array.
+        self.entry.strong().map(|array| unsafe { array.cast_unchecked() })
     }
 
     /// The site's own entry for a shape.
@@ -51,7 +56,30 @@ impl<'a> Site<'a> {
         if self.entry.applies_to(shape) {
             return Some(self.entry);
         }
-        self.overflow()?.cache_entries().find(|entry| entry.applies_to(shape))
+        self.find_in_overflow(|entry| entry.applies_to(shape))
+    }
+
+    /// The site's own entry for just the shape with this id.
+    #[inline(always)]
+    pub(super) fn find_by_id(self, id: u32) -> Option<CacheEntry<'a>> {
+        if self.entry.shape_id() == id {
+            return Some(self.entry);
+        }
+        self.find_in_overflow(|entry| entry.shape_id() == id)
+    }
+
+    /// A plain loop, because `Iterator::find` would keep the entries in memory.
+    #[inline(always)]
+    fn find_in_overflow(self, is_it: impl Fn(CacheEntry<'a>) -> bool) -> Option<CacheEntry<'a>> {
+        let overflow = self.overflow()?;
+        for index in 0..MAX_POLYMORPHISM {
+            // SAFETY: every such array is that long.
+            let entry = unsafe { overflow.entry_unchecked(index) };
+            if is_it(entry) {
+                return Some(entry);
+            }
+        }
+        None
     }
 }
 
@@ -98,7 +126,15 @@ impl<'s> Cx<'s> {
             return Ok(());
         }
         site.note_change();
-        if site.overflow().is_some() {
+        if let Some(overflow) = site.overflow() {
+            // An obsolete shape that comes back finds no room, so the two cannot take turns.
+            let is_obsolete = |shape: Raw<'_, Shape>| shape.has(ShapeFlags::OBSOLETE);
+            let stale =
+                overflow.cache_entries().find(|entry| entry.shape().is_some_and(is_obsolete));
+            if let Some(entry) = stale.filter(|_| !is_obsolete(self.raw(shape))) {
+                entry.fill(plan);
+                return Ok(());
+            }
             // The array stays in its slot, because compiled code may still read it.
             site.entry.set_shape_word(0, Handler::of(Access::Megamorphic).bits());
             return Ok(());

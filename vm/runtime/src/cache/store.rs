@@ -14,7 +14,7 @@ pub(crate) enum StoreKind {
 impl CacheEntry<'_> {
     #[inline(always)]
     pub(crate) fn set_table_value(self, value: Raw<'_>) -> Option<()> {
-        let table = self.weak().filter(|_| self.is_valid())?;
+        let table = self.weak_while_valid()?;
         // SAFETY: such an entry was made with a table and one of its value words.
         unsafe { table.store(self.handler().index() * 8, value.word()) };
         Some(())
@@ -23,7 +23,7 @@ impl CacheEntry<'_> {
     /// The shape that an adding entry leads to, while it is valid.
     #[inline(always)]
     fn next_shape(&self) -> Option<Raw<'_, Shape>> {
-        self.weak().filter(|_| self.is_valid())?.cast()
+        self.weak_while_valid()?.cast()
     }
 
     /// Stores to a data property, unless that takes more storage.

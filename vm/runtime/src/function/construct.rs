@@ -2,6 +2,8 @@
 //!
 //! A constructor's first instances have room for the properties that its source assigns. After a few
 //! constructions the largest shape that any of them reached sets the size of all later ones.
+//! If the very first outgrows its room, the second gets more already: a class that is seldom
+//! constructed would otherwise change its shape long after code has been optimized for it.
 
 use caroni_bytecode::FunctionKind;
 
@@ -53,7 +55,8 @@ impl<'s> Cx<'s> {
         if let Some((function, shape)) = function.zip(known) {
             let left = shape.constructions_left();
             shape.set_constructions_left(left.saturating_sub(1));
-            return if left == 1 { self.fit_initial_shape(function, shape) } else { Ok(shape) };
+            let is_due = left == 1 || left == TRIAL_CONSTRUCTIONS;
+            return if is_due { self.fit_initial_shape(function, shape) } else { Ok(shape) };
         }
         let prototype =
             self.prototype_from_constructor(new_target, self.isolate.library.object_prototype)?;
@@ -111,13 +114,14 @@ impl<'s> Cx<'s> {
             .map(|shape| shape.stored_count())
             .fold(0, u16::max)
             .min(MAX_IN_OBJECT.into()) as u8;
-        let Some(prototype) =
-            trial.prototype(self).filter(|_| needed != trial.in_object_capacity())
-        else {
+        let (capacity, left) = (trial.in_object_capacity(), trial.constructions_left());
+        let is_unfit = needed > capacity || needed < capacity && left == 0;
+        let Some(prototype) = trial.prototype(self).filter(|_| is_unfit) else {
             return Ok(trial);
         };
         tree.iter().for_each(|shape| shape.set_flags(shape.flags() | ShapeFlags::OBSOLETE));
         let fitted = self.set_initial_shape(function, prototype, needed)?;
+        fitted.set_constructions_left(left);
         self.trace_shape(ShapeChange::SlackTrimmed, Some(trial), fitted);
         Ok(fitted)
     }

@@ -1,10 +1,8 @@
-//! The main loop, and the fast paths of the instructions.
-
-use std::sync::atomic::Ordering::Relaxed;
+//! The main loop, which sends each instruction to its fast path.
 
 use caroni_bytecode::{Hint, JUMP_SIZE, Opcode, OperandReader, Register, operands};
 
-use super::machine::{Flow, Machine, Operands};
+use super::machine::{Flow, Machine, Operands, done};
 use crate::*;
 
 /// Interprets a frame from `offset` until it returns or throws.
@@ -20,11 +18,10 @@ pub(crate) unsafe fn run(
     // SAFETY: the caller's contract.
     let mut machine = unsafe { Machine::new(isolate, entry_frame, offset, accumulator) };
     loop {
-        let start = machine.pc;
-        isolate.probes.ticks.interpreter_pc.store(start.cast_mut(), Relaxed);
-        let mut flow = machine.step::<1>(start);
+        machine.note_start();
+        let mut flow = machine.step::<1>();
         if let Flow::Slow = flow {
-            flow = machine.take_result(machine.execute(start));
+            flow = machine.take_result(machine.execute());
         }
         match flow {
             Flow::Next | Flow::Slow => {}
@@ -49,22 +46,16 @@ pub(crate) unsafe fn run(
 
 impl Machine<'_> {
     /// By value, so that the main loop's state stays in registers.
+    #[cold]
     #[inline(never)]
-    fn step_prefixed<const WIDTH: usize>(mut self, start: *const u8) -> (Self, Flow) {
-        let flow = self.step::<WIDTH>(start);
+    fn step_extra_wide(mut self) -> (Self, Flow) {
+        let flow = self.step::<4>();
         (self, flow)
     }
 
+    /// Reads an instruction, and runs it if it has a fast path that applies.
     #[inline(always)]
-    fn prefixed<const WIDTH: usize>(&mut self, start: *const u8) -> Flow {
-        let (machine, flow) = self.step_prefixed::<WIDTH>(start);
-        *self = machine;
-        flow
-    }
-
-    /// Reads the instruction that begins at `start`, and runs it if it has a fast path that applies.
-    #[inline(always)]
-    fn step<const WIDTH: usize>(&mut self, start: *const u8) -> Flow {
+    fn step<const WIDTH: usize>(&mut self) -> Flow {
         // SAFETY: the generator wrote an opcode here.
         let opcode: Opcode = unsafe { std::mem::transmute(Operands::<1>(&mut self.pc).byte()) };
         let hint = self.pc;
@@ -85,8 +76,15 @@ impl Machine<'_> {
         let smi = |value: i32| Word::smi(value);
 
         dispatch! {
-            Wide {} => self.prefixed::<2>(start),
-            ExtraWide {} => self.prefixed::<4>(start),
+            // No prefix follows another.
+            Wide {} => if WIDTH == 1 { self.step::<2>() } else { Flow::Slow },
+            ExtraWide {} => if WIDTH == 1 {
+                let flow;
+                (*self, flow) = self.step_extra_wide();
+                flow
+            } else {
+                Flow::Slow
+            },
 
             LoadUndefined {} => self.load(Word::UNDEFINED),
             LoadNull {} => self.load(Word::NULL),
@@ -95,27 +93,23 @@ impl Machine<'_> {
             LoadHole {} => self.load(Word::HOLE),
             LoadSmi { value } => self.load(smi(value)),
             LoadConstant { constant } => self.load(self.constant::<Value>(constant).word()),
-            Load { source } => self.load(self.get(source).word()),
+            Load { source } => self.set_acc(self.get(source).word()),
             Store { target } => self.store(target, self.accumulator),
             Move { source, target } => self.store(target, self.get(source).word()),
 
             PopContext {} => self.store(Register::CONTEXT, self.context(1).word()),
             LoadContextSlot { depth, index } => self.load(self.context(depth).slot(index as usize).word()),
             StoreContextSlot { hint, depth, index } => done(hint.has(Hint::PLAIN).then(|| self.context(depth).set_at(index as usize, self.acc()))),
-            LoadGlobal | LoadGlobalForTypeof { cache, .. } => {
-                self.load_or_slow(self.code.site(cache).and_then(|site| site.entry.table_value()).map(Handle::word))
-            },
-            StoreGlobal { cache, .. } => done(self.code.site(cache).and_then(|site| site.entry.set_table_value(self.acc()))),
+            LoadGlobal | LoadGlobalForTypeof { cache, .. } => self.load_global(cache),
+            StoreGlobal { cache, .. } => done(self.site(cache).and_then(|site| site.entry.set_table_value(self.acc()))),
             ThrowIfHole { .. } => if self.acc().is_hole() { Flow::Slow } else { Flow::Next },
 
-            GetNamed { object, name, cache } => {
-                self.load_or_slow(self.get(object).load_cached(self.code.site(cache), self.constant(name)).map(Handle::word))
-            },
-            SetNamed { object, name, cache } => done(self.get(object).store_cached(self.code.site(cache), self.constant(name), self.acc(), false)),
-            DefineNamed { object, name, cache } => done(self.get(object).store_cached(self.code.site(cache), self.constant(name), self.acc(), true)),
-            GetKeyed { object, cache } => self.load_or_slow(self.get(object).load_keyed_quickly(self.code.site(cache), self.acc()).map(Handle::word)),
-            SetKeyed { object, key, cache } => done(self.get(object).store_keyed_quickly(self.code.site(cache), self.get(key), self.acc(), false)),
-            DefineKeyed { object, key, cache } => done(self.get(object).store_keyed_quickly(self.code.site(cache), self.get(key), self.acc(), true)),
+            GetNamed { object, name, cache } => self.get_named(object, name, cache),
+            SetNamed { object, name, cache } => self.set_named::<false>(object, name, cache),
+            DefineNamed { object, name, cache } => self.set_named::<true>(object, name, cache),
+            GetKeyed { object, cache } => self.get_keyed(object, cache),
+            SetKeyed { object, key, cache } => self.set_keyed::<false>(object, key, cache),
+            DefineKeyed { object, key, cache } => self.set_keyed::<true>(object, key, cache),
 
             Add { lhs, .. } => self.binary(Binary::Add, hint, self.get(lhs).word(), self.accumulator),
             Subtract { lhs, .. } => self.binary(Binary::Subtract, hint, self.get(lhs).word(), self.accumulator),
@@ -141,21 +135,22 @@ impl Machine<'_> {
             Negate { .. } => self.unary(Unary::Negate, hint),
             BitNot { .. } => self.unary(Unary::BitNot, hint),
             ToNumber | ToNumeric { .. } => match self.accumulator {
-                word if word.is_smi() => Flow::Next,
+                word if word.is_smi() => self.load(word),
                 word => done(self.doubles(hint, word, word).map(drop)),
             },
-            Not {} => self.load(Word::boolean(!self.is_truthy())),
+            Not {} => self.decide(!self.is_truthy()),
 
-            Equal | StrictEqual { lhs, .. } => self.compare(hint, lhs, i32::eq, f64::eq),
+            Equal { lhs, .. } => self.equal::<false>(hint, lhs),
+            StrictEqual { lhs, .. } => self.equal::<true>(hint, lhs),
             Less { lhs, .. } => self.compare(hint, lhs, i32::lt, f64::lt),
             LessOrEqual { lhs, .. } => self.compare(hint, lhs, i32::le, f64::le),
             Greater { lhs, .. } => self.compare(hint, lhs, i32::gt, f64::gt),
             GreaterOrEqual { lhs, .. } => self.compare(hint, lhs, i32::ge, f64::ge),
-            InstanceOf { lhs, cache } => self.load_or_slow(self.get(lhs).instance_of_cached(self.acc(), self.code.site(cache)).map(Word::boolean)),
-            TestTypeof { name } => self.load(Word::boolean(self.acc().has_type(name))),
-            TestUndefined {} => self.load(Word::boolean(self.acc().is_undefined())),
-            TestNull {} => self.load(Word::boolean(self.acc().is_null())),
-            TestNullish {} => self.load(Word::boolean(self.acc().is_nullish())),
+            InstanceOf { lhs, cache } => self.instance_of(lhs, cache),
+            TestTypeof { name } => self.decide(self.acc().has_type(name)),
+            TestUndefined {} => self.decide(self.acc().is_undefined()),
+            TestNull {} => self.decide(self.acc().is_null()),
+            TestNullish {} => self.decide(self.acc().is_nullish()),
 
             Jump { target } => self.jump_if(true, target),
             Loop { target } => self.loop_to(target),
@@ -179,9 +174,9 @@ impl Machine<'_> {
 
             CallMethod { callee, receiver, arguments, cache } => self.call(callee, self.get(receiver).word(), arguments, cache),
             Call { callee, arguments, cache } => self.call(callee, Word::UNDEFINED, arguments, cache),
-            Construct { callee, new_target, arguments, cache } => self.construct(start, callee, new_target, arguments, self.code.site(cache)),
+            Construct { callee, new_target, arguments, cache } => self.construct(callee, new_target, arguments, self.site(cache)),
             Return {} => Flow::Return,
-            Suspend { .. } => match self.take_result(self.execute(start)) {
+            Suspend { .. } => match self.take_result(self.execute()) {
                 Flow::Next => Flow::Return,
                 flow => flow,
             },
@@ -201,64 +196,4 @@ impl Machine<'_> {
         self.set(register, value);
         Flow::Next
     }
-
-    #[inline(always)]
-    fn is_truthy(&self) -> bool {
-        self.accumulator == Word::TRUE
-            || (self.accumulator != Word::FALSE && self.acc().to_boolean())
-    }
-
-    /// The operands as doubles, if both are numbers.
-    #[inline(always)]
-    fn doubles(&self, hint: *const u8, lhs: Word, rhs: Word) -> Option<(f64, f64)> {
-        let seen = if lhs.is_smi() && rhs.is_smi() {
-            Hint::DOUBLE
-        } else {
-            Hint::DOUBLE.with(Hint::DOUBLE_OPERAND)
-        };
-        // SAFETY: the hint is an arithmetic instruction's first operand.
-        lhs.as_number().zip(rhs.as_number()).inspect(|_| unsafe { self.code.add_hint(hint, seen) })
-    }
-
-    #[inline(always)]
-    fn binary(&mut self, operator: Binary, hint: *const u8, lhs: Word, rhs: Word) -> Flow {
-        if let Some(result) =
-            lhs.as_smi().zip(rhs.as_smi()).and_then(|(lhs, rhs)| operator.on_smis(lhs, rhs))
-        {
-            // SAFETY: the hint is an arithmetic instruction's first operand.
-            unsafe { self.code.add_hint(hint, Hint::SMI) };
-            return self.load(Word::smi(result));
-        }
-        self.load_or_slow(
-            self.doubles(hint, lhs, rhs).map(|(lhs, rhs)| operator.on_numbers(lhs, rhs)),
-        )
-    }
-
-    #[inline(always)]
-    fn unary(&mut self, operator: Unary, hint: *const u8) -> Flow {
-        let (operator, constant) = operator.as_binary();
-        self.binary(operator, hint, self.accumulator, Word::smi(constant))
-    }
-
-    #[inline(always)]
-    fn compare(
-        &mut self,
-        hint: *const u8,
-        lhs: Register,
-        smis: fn(&i32, &i32) -> bool,
-        doubles: fn(&f64, &f64) -> bool,
-    ) -> Flow {
-        let (lhs, rhs) = (self.get(lhs).word(), self.accumulator);
-        if let Some((lhs, rhs)) = lhs.as_smi().zip(rhs.as_smi()) {
-            return self.load(Word::boolean(smis(&lhs, &rhs)));
-        }
-        self.load_or_slow(
-            self.doubles(hint, lhs, rhs).map(|(lhs, rhs)| Word::boolean(doubles(&lhs, &rhs))),
-        )
-    }
-}
-
-#[inline(always)]
-fn done(fast_path: Option<()>) -> Flow {
-    fast_path.map_or(Flow::Slow, |()| Flow::Next)
 }

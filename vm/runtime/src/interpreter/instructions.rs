@@ -35,7 +35,7 @@ pub(crate) unsafe fn execute<const IS_COMPILED: bool>(
     // SAFETY: the caller's contract.
     let (mut cx, running, instruction) = unsafe {
         let (cx, code) = (Cx::open(isolate), frame.code(isolate));
-        let (instruction, end) = code.instruction_at(start);
+        let (instruction, end) = code.trusted_instruction_at(start);
         (*frame.0).offset = end;
         isolate.stack.top.set(frame);
         let acc = cx.root_word(accumulator);

@@ -3,8 +3,12 @@
 //! A `Machine` is made only by `run`, for the top frame. Its methods rely on that, and on operands
 //! that come from the frame's own bytecode.
 
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::compiler_fence;
+
 use caroni_bytecode::{
-    CacheSlot, ConstantIndex, Hint, JumpOffset, OperandReader, Register, RegisterList,
+    CacheSlot, ConstantIndex, Hint, Instruction, JumpOffset, Opcode, OperandReader, Register,
+    RegisterList, operands,
 };
 use caroni_heap::{Header, PRETENURE};
 
@@ -32,6 +36,11 @@ pub(super) enum Flow {
     Throw,
     /// The function has thrown, in code that has already looked for a handler.
     Unwind,
+}
+
+#[inline(always)]
+pub(super) fn done(fast_path: Option<()>) -> Flow {
+    fast_path.map_or(Flow::Slow, |()| Flow::Next)
 }
 
 /// Reads operands of `WIDTH` bytes.
@@ -85,6 +94,23 @@ impl Raw<'_, Code> {
             .address()
             .plus(ByteArray::TAIL_OFFSET)
             .as_ptr()
+    }
+
+    /// As `instruction_at`, and quickly if the instruction has no prefix.
+    ///
+    /// # Safety
+    /// An instruction starts there.
+    #[inline(always)]
+    pub(super) unsafe fn trusted_instruction_at(self, start: u32) -> (Instruction, u32) {
+        let first = self.first_instruction().cast_const();
+        let mut pc = first.wrapping_add(start as usize);
+        // SAFETY: the caller's contract.
+        let opcode: Opcode = unsafe { std::mem::transmute(Operands::<1>(&mut pc).byte()) };
+        if matches!(opcode, Opcode::Wide | Opcode::ExtraWide) {
+            return self.instruction_at(start);
+        }
+        let instruction = Instruction::read_operands(opcode, &mut Operands::<1>(&mut pc));
+        (instruction, (pc.addr() - first.addr()) as u32)
     }
 
     /// Adds to the hint at this address in the bytecode.
@@ -166,20 +192,65 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The site, if the function has feedback.
     #[inline(always)]
-    pub(super) fn load(&mut self, value: Word) -> Flow {
+    pub(super) fn site(&self, slot: CacheSlot) -> Option<Site<'a>> {
+        // SAFETY: see the module. The vector has an entry for each slot, and is never weak.
+        unsafe {
+            let feedback = self.code.load::<CacheArray>(Code::FEEDBACK_OFFSET);
+            (feedback.word() != Word::HOLE)
+                .then(|| Site { code: self.code, entry: feedback.entry_unchecked(slot.0 as usize) })
+        }
+    }
+
+    /// The operands of the next instruction, if that has this opcode and no prefix. An instruction
+    /// that runs its likely successor itself spares a dispatch.
+    #[inline(always)]
+    fn next_if(&mut self, opcode: Opcode) -> Option<Operands<'_, 1>> {
+        // SAFETY: bytecode does not run off its end.
+        if unsafe { self.pc.read() } != opcode as u8 {
+            return None;
+        }
+        self.pc = self.pc.wrapping_add(1);
+        Some(Operands(&mut self.pc))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_acc(&mut self, value: Word) -> Flow {
         self.accumulator = value;
         Flow::Next
     }
 
+    /// Sets the accumulator, and runs a `Store` that follows.
     #[inline(always)]
-    pub(super) fn load_or_slow(&mut self, value: Option<Word>) -> Flow {
-        value.map_or(Flow::Slow, |value| self.load(value))
+    pub(super) fn load(&mut self, value: Word) -> Flow {
+        if let Some(mut reader) = self.next_if(Opcode::Store) {
+            let operands::Store { target } = operands::Store::read(&mut reader);
+            self.set(target, value);
+        }
+        self.set_acc(value)
+    }
+
+    /// Sets the accumulator to a boolean, and runs a jump on it that follows.
+    #[inline(always)]
+    pub(super) fn decide(&mut self, truth: bool) -> Flow {
+        self.accumulator = Word::boolean(truth);
+        if let Some(mut reader) = self.next_if(Opcode::JumpIfFalse) {
+            let target = operands::JumpIfFalse::read(&mut reader).target;
+            self.jump_if(!truth, target)
+        } else if let Some(mut reader) = self.next_if(Opcode::JumpIfTrue) {
+            let target = operands::JumpIfTrue::read(&mut reader).target;
+            self.jump_if(truth, target)
+        } else {
+            Flow::Next
+        }
     }
 
     #[inline(always)]
     pub(super) fn jump_if(&mut self, condition: bool, target: JumpOffset) -> Flow {
         if condition {
+            // A conditional move would make each later dispatch wait for the condition.
+            compiler_fence(SeqCst);
             self.pc = self.pc.wrapping_offset(target.0 as isize);
         }
         Flow::Next
@@ -191,9 +262,16 @@ impl<'a> Machine<'a> {
         unsafe { (*self.frame.0).offset = self.offset_of(self.pc) }
     }
 
-    /// Runs the general path of the instruction at `start`, and gives its result.
+    /// Tells a CPU sampler, and [`execute`](Self::execute), where the next instruction starts.
     #[inline(always)]
-    pub(super) fn execute(&self, start: *const u8) -> Word {
+    pub(super) fn note_start(&self) {
+        self.isolate.probes.ticks.interpreter_pc.store(self.pc.cast_mut(), Relaxed);
+    }
+
+    /// Runs the general path of the instruction that has just been read, and gives its result.
+    #[inline(always)]
+    pub(super) fn execute(&self) -> Word {
+        let start = self.isolate.probes.ticks.interpreter_pc.load(Relaxed);
         // SAFETY: see the module.
         unsafe {
             super::execute::<false>(
@@ -268,7 +346,9 @@ impl<'a> Machine<'a> {
         cache: CacheSlot,
     ) -> Flow {
         if self.get(callee).is_callable() {
-            self.code.site(cache).inspect(|site| site.note_call(self.get(callee)));
+            if let Some(site) = self.site(cache) {
+                site.note_call(self.get(callee));
+            }
             self.enter([self.get(callee).word(), this, Word::UNDEFINED], arguments)
         } else {
             Flow::Slow
@@ -278,7 +358,6 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(super) fn construct(
         &mut self,
-        start: *const u8,
         callee: Register,
         new_target: Register,
         arguments: RegisterList,
@@ -286,11 +365,13 @@ impl<'a> Machine<'a> {
     ) -> Flow {
         let this = self
             .allocate_receiver(self.get(callee), self.get(new_target), site)
-            .unwrap_or_else(|| self.execute(start));
+            .unwrap_or_else(|| self.execute());
         if this == Word::EXCEPTION {
             return Flow::Throw;
         }
-        site.inspect(|site| site.note_call(self.get(new_target)));
+        if let Some(site) = site {
+            site.note_call(self.get(new_target));
+        }
         self.enter([self.get(callee).word(), this, self.get(new_target).word()], arguments)
     }
 
@@ -302,7 +383,9 @@ impl<'a> Machine<'a> {
         site: Option<Site<'_>>,
     ) -> Option<Word> {
         callee.cast::<JsFunction>().filter(|callee| callee.shared().needs_receiver())?;
-        site.filter(|site| site.entry.high_bits() & PRETENURE == 0)?;
+        if site?.entry.high_bits() & PRETENURE != 0 {
+            return None;
+        }
         let shape = new_target.cast::<JsObject>()?.settled_initial_shape()?;
         // SAFETY: the size is the shape's.
         unsafe { self.isolate.bump(Header::new(shape.id(), 0), shape.layout().size(0)) }

@@ -5,6 +5,7 @@
 //!
 //! The bytecode comes from our own generator, so its operands are trusted to be in range.
 
+mod arithmetic;
 mod classes;
 mod dispatch;
 mod enumerate;
@@ -13,6 +14,7 @@ mod intrinsics;
 mod literals;
 mod machine;
 mod operators;
+mod properties;
 
 pub(crate) use dispatch::run;
 pub(crate) use instructions::{Window, execute};

@@ -24,7 +24,8 @@ impl Raw<'_> {
     }
 }
 
-fn hint_for(value: Local<'_>) -> u8 {
+#[inline(always)]
+pub(super) fn hint_for<P: Place>(value: Handle<'_, P, Value>) -> u8 {
     match value.word() {
         word if word.is_smi() => 0,
         word if word.is_number() => Hint::DOUBLE.with(Hint::DOUBLE_OPERAND).0,

@@ -109,20 +109,20 @@ impl<'s> Cx<'s> {
     pub fn state<T: Any + Default + Send>(&self) -> &'s T {
         let states = &self.isolate.state;
         let find = || {
-            let values = &states.borrow().values;
-            values
-                .iter()
-                .find(|it| it.0 == TypeId::of::<T>())?
-                .1
-                .downcast_ref()
-                .map(std::ptr::from_ref)
+            let values = &mut states.borrow_mut().values;
+            let index = values.iter().position(|it| it.0 == TypeId::of::<T>())?;
+            // What is asked for often comes to the front.
+            if index > 0 {
+                values.swap(index - 1, index);
+            }
+            values[index.saturating_sub(1)].1.downcast_ref().map(std::ptr::from_ref)
         };
         let value: *const T = find().unwrap_or_else(|| {
             let fresh = Box::new(T::default());
             states.borrow_mut().values.push((TypeId::of::<T>(), fresh));
             find().expect("it was just added")
         });
-        // SAFETY: the box is neither dropped nor borrowed mutably before the isolate is dropped.
+        // SAFETY: the box's contents are neither dropped nor written before the isolate is dropped.
         unsafe { &*value }
     }
 }

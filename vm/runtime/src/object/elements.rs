@@ -151,24 +151,37 @@ impl<'s> Cx<'s> {
             self.settle_queue(object)?;
         }
         if details == Details::DEFAULT && self.make_fast_room(object, index as usize)? {
-            let leaves_gap = array.is_none_or(|array| index > array.length());
-            let gap = if leaves_gap { ElementsKind::HoleySmi } else { ElementsKind::PackedSmi };
-            self.generalize_elements(object, ElementsKind::of(value.word()).join(gap))?;
-            self.raw(object).write(Location::Element(index), value);
-        } else {
-            let mut table = self.make_sparse(object)?;
-            if table.is_full() {
-                table = self.copy_table(table, table.used())?;
-                object.set_element_store(table);
-            }
-            table.append(self.index_key(index), value, details);
-            table.set_index_bound(if details == Details::DEFAULT {
-                table.index_bound().max(index + 1)
-            } else {
-                u32::MAX
-            });
+            return self.put_fast_element(object, index, value);
         }
+        let mut table = self.make_sparse(object)?;
+        if table.is_full() {
+            table = self.copy_table(table, table.used())?;
+            object.set_element_store(table);
+        }
+        table.append(self.index_key(index), value, details);
+        table.set_index_bound(if details == Details::DEFAULT {
+            table.index_bound().max(index + 1)
+        } else {
+            u32::MAX
+        });
         array.filter(|array| index >= array.length()).inspect(|array| array.set_length(index + 1));
+        Ok(())
+    }
+
+    /// Stores to a slot that the fast elements have, and lengthens an array to include it.
+    #[inline]
+    pub(crate) fn put_fast_element(
+        &mut self,
+        object: Local<'_, JsObject>,
+        index: u32,
+        value: Local<'_>,
+    ) -> Result<()> {
+        let array = object.cast::<JsArray>();
+        let leaves_gap = array.is_none_or(|array| index > array.length());
+        let gap = if leaves_gap { ElementsKind::HoleySmi } else { ElementsKind::PackedSmi };
+        self.generalize_elements(object, ElementsKind::of(value.word()).join(gap))?;
+        self.raw(object).write(Location::Element(index), value);
+        array.inspect(|array| array.set_length(array.length().max(index + 1)));
         Ok(())
     }
 

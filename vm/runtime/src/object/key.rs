@@ -84,12 +84,17 @@ impl<P: Place> fmt::Display for Handle<'_, P, PropertyKey> {
 
 /// What names a property. A [`Value`] is converted by ToPropertyKey, which may run a script.
 pub trait ToKey {
+    /// It is one of the engine's own few names, which are worth their entries in the shared cache.
+    const IS_CONSTANT: bool = false;
+
     fn to_key<'s>(self, cx: &mut Cx<'s>) -> Result<Key<'s>>;
 }
 
 macro_rules! keys {
-    ($($type:ty: |$value:ident, $cx:ident| $key:expr;)*) => {$(
+    ($($type:ty $(as $is_constant:ident)?: |$value:ident, $cx:ident| $key:expr;)*) => {$(
         impl ToKey for $type {
+            $(const $is_constant: bool = true;)?
+
             #[inline]
             fn to_key<'s>(self, $cx: &mut Cx<'s>) -> Result<Key<'s>> {
                 let $value = self;
@@ -101,8 +106,8 @@ macro_rules! keys {
 
 keys! {
     Key<'_>: |key, cx| Ok(cx.root(key));
-    Name: |name, cx| Ok(cx.name_key(name));
-    WellKnown: |symbol, cx| Ok(cx.symbol(symbol).as_key());
+    Name as IS_CONSTANT: |name, cx| Ok(cx.name_key(name));
+    WellKnown as IS_CONSTANT: |symbol, cx| Ok(cx.symbol(symbol).as_key());
     Local<'_, Symbol>: |symbol, cx| Ok(cx.root(symbol).as_key());
     Local<'_, JsString>: |string, cx| cx.string_to_key(string);
     Local<'_, FlatString>: |string, cx| cx.string_to_key(string.upcast());

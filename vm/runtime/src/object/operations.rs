@@ -11,18 +11,32 @@ pub enum IntegrityLevel {
 impl<'s> Cx<'s> {
     /// Get
     #[inline]
-    pub fn get(&mut self, object: impl Is<JsObject>, key: impl ToKey) -> Result<Local<'s>> {
+    pub fn get<K: ToKey>(&mut self, object: impl Is<JsObject>, key: K) -> Result<Local<'s>> {
         let object = self.hold(object);
         let key = key.to_key(self)?;
+        if K::IS_CONSTANT {
+            return self.get_cached(object.upcast(), key);
+        }
         self.get_with_receiver(object, key, object.upcast())
     }
 
     /// GetV: a property of any value but `null` and `undefined`.
     #[inline]
-    pub fn get_v(&mut self, value: impl Is<Value>, key: impl ToKey) -> Result<Local<'s>> {
+    pub fn get_v<K: ToKey>(&mut self, value: impl Is<Value>, key: K) -> Result<Local<'s>> {
         let value = self.value(value);
         let key = key.to_key(self)?;
-        self.get_of_value(value, key)
+        if K::IS_CONSTANT { self.get_cached(value, key) } else { self.get_of_value(value, key) }
+    }
+
+    /// The shared cache does not know the prototypes of primitives, nor what a proxy does.
+    fn get_cached(&mut self, value: Local<'_>, key: Key<'_>) -> Result<Local<'s>> {
+        match self.raw(value).load_cached(None, self.raw(key)) {
+            Some(known) => Ok(self.root(known)),
+            None if value.cast::<JsObject>().is_some_and(|it| !it.intercepts(key)) => {
+                self.load_named(None, value, key)
+            }
+            None => self.get_of_value(value, key),
+        }
     }
 
     fn get_of_value(&mut self, value: Local<'_>, key: Key<'_>) -> Result<Local<'s>> {
@@ -82,15 +96,18 @@ impl<'s> Cx<'s> {
 
     /// Set, with a `TypeError` if it is refused.
     #[inline]
-    pub fn set(
+    pub fn set<K: ToKey>(
         &mut self,
         object: impl Is<JsObject>,
-        key: impl ToKey,
+        key: K,
         value: impl Is<Value>,
     ) -> Result<()> {
         let (object, value) = (self.hold(object), self.value(value));
         let key = key.to_key(self)?;
-        if self.set_with_receiver(object, key, value, object.upcast())? {
+        if K::IS_CONSTANT {
+            let kind = StoreKind::Assign { strict: true, addition: Addition::Keyed };
+            self.store_named(None, object.upcast(), key, value, kind)
+        } else if self.set_with_receiver(object, key, value, object.upcast())? {
             Ok(())
         } else {
             Err(self.refused_assignment(object.upcast(), key))

@@ -99,7 +99,7 @@ collecting! {
         if index.cast_signed() < 0 || object.shape_has(ShapeFlags::UNIQUE) || !cx.make_fast_room(object, index as usize)? {
             return Ok(None);
         }
-        cx.put_element(object, index, value, Details::DEFAULT).map(|()| Some(value))
+        cx.put_fast_element(object, index, value).map(|()| Some(value))
     }
 
     /// Gets a named property through the shared cache, unless that takes a script or throws.
@@ -140,6 +140,7 @@ pub unsafe extern "C" fn allocate(isolate: &Isolate) {
         let (cx, optimized) = (&mut Cx::open(isolate), OptimizedFrame::of(isolate, frame));
         let (mut objects, first) = ([cx.undefined(); MAX_OPERANDS], (*frame.0).offset);
         let objects = &mut objects[..operands[0].get() as u32 as usize];
+        let mut first_cell = None;
         for (safepoint, object) in (first..).zip(&mut *objects) {
             (*frame.0).offset = safepoint;
             let Work::Allocate(allocation) = optimized.safepoint().work else {
@@ -150,6 +151,7 @@ pub unsafe extern "C" fn allocate(isolate: &Isolate) {
             let site = allocation
                 .site
                 .and_then(|it| optimized.code.constant(it.code).expect::<Code>().site(it.slot));
+            first_cell = first_cell.or(allocation.site.map(|site| Address::new(site.cell)));
             let make = |cx: &mut Cx<'_>, space: Space| {
                 cx.allocate_with_shape::<Value>(shape, allocation.header.aux(), space)
                     .map(Handle::word)
@@ -162,6 +164,9 @@ pub unsafe extern "C" fn allocate(isolate: &Isolate) {
             }
         }
         isolate.heap.defer_barrier(objects.iter().map(|object| object.address()));
+        if let Some(cell) = first_cell.filter(|_| !isolate.probes.allocations.any()) {
+            isolate.heap.renew_old_buffer(objects.iter().map(|object| object.address()), cell);
+        }
         objects.iter().zip(operands).for_each(|(object, operand)| operand.set(object.word().0));
     }
 }

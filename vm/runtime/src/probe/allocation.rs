@@ -2,7 +2,7 @@
 //!
 //! The young allocation buffer is cut short at the next byte that a probe wants. Whichever tier
 //! allocates that byte finds no room and calls the runtime, which knows the stack, so neither the
-//! interpreter nor compiled code has a line for this.
+//! interpreter nor compiled code has a line for this. Meanwhile there is no old buffer.
 
 use std::cell::{Cell, RefCell};
 
@@ -74,6 +74,7 @@ impl Cx<'_> {
     }
 
     fn change_watchers(&self, change: impl FnOnce(&mut Vec<Watcher>)) {
+        self.heap().close_old_buffer();
         self.open_buffer();
         self.isolate.probes.allocations.change(change);
         self.cut_buffer();

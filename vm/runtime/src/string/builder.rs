@@ -145,6 +145,9 @@ impl StringBuilder {
         string: Local<'_, FlatString>,
         range: Range<usize>,
     ) -> Result<()> {
+        if range.is_empty() {
+            return Ok(());
+        }
         let latin1 = self.is_wide || string.chars(cx).slice(range.clone()).fits_latin1();
         self.reserve(cx, range.len(), latin1)?;
         self.append(string.chars(cx).slice(range));

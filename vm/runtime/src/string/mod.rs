@@ -10,6 +10,7 @@ mod table;
 
 pub use builder::StringBuilder;
 pub use chars::Chars;
+pub use rope::MIN_ROPE_LENGTH;
 pub(crate) use table::Shrinking;
 
 use crate::*;

@@ -7,7 +7,7 @@ use super::create::Blank;
 use crate::*;
 
 /// A shorter concatenation is copied at once. A rope takes as much room as 12 characters.
-const MIN_ROPE_LENGTH: usize = 21;
+pub const MIN_ROPE_LENGTH: usize = 21;
 
 const _: () = assert!(Latin1Rope::SECOND_OFFSET == Utf16Rope::SECOND_OFFSET);
 

@@ -123,6 +123,12 @@ impl Word {
         if self.is_smi() { Some(self.0 as i32) } else { None }
     }
 
+    /// Both integers, by one test.
+    #[inline(always)]
+    pub(crate) const fn as_smis(lhs: Self, rhs: Self) -> Option<(i32, i32)> {
+        if Self(lhs.0 & rhs.0).is_smi() { Some((lhs.0 as i32, rhs.0 as i32)) } else { None }
+    }
+
     #[inline(always)]
     pub const fn as_number(self) -> Option<f64> {
         if self.is_smi() {

@@ -1,0 +1,69 @@
+//! The buffer in which compiled code allocates pretenured objects, as it does young ones.
+//!
+//! It is a piece of the movable space's current hole, so it is black while marking. The objects in it
+//! are filled without the barrier, whose work is done for all of them when the buffer is closed: at
+//! its renewal, and before any pause or walk.
+
+use std::ops::Range;
+
+use super::Collector;
+use crate::memory::{Kind, Offset, bytes, words};
+use crate::space::Buffer;
+use crate::{Address, FastPaths};
+
+const BUFFER_WORDS: u32 = words(8 << 10);
+
+impl Collector {
+    /// Opens a buffer in place of the last, unless it is time for a look at the schedule. It is for
+    /// groups of `group` words, the first of whose objects comes from `site`.
+    pub(crate) fn renew_old_buffer(&mut self, fast: &FastPaths, site: Offset, group: u32) {
+        self.close_old_buffer(fast);
+        if !self.has_credit_for(0) {
+            return;
+        }
+        let memory = self.shared.old.memory();
+        let buffer = self.allocators[Kind::Movable].take_up_to(BUFFER_WORDS, group);
+        // SAFETY: nothing refers to the room yet, so no helper reads it.
+        unsafe { memory.zero(buffer.clone()) };
+        self.debt += bytes(buffer.end - buffer.start);
+        self.pretenuring.count_old(memory, site, (buffer.end - buffer.start) / group);
+        self.old_buffer_start = buffer.start;
+        fast.old_top.set(memory.address(buffer.start).get());
+        fast.old_limit.set(memory.address(buffer.end).get());
+    }
+
+    pub(crate) fn close_old_buffer(&mut self, fast: &FastPaths) {
+        if fast.old_limit.get() == 0 {
+            return;
+        }
+        let [top, limit] = [&fast.old_top, &fast.old_limit]
+            .map(|at| self.shared.old.memory().offset(Address::new(at.take())));
+        Buffer(top..limit).close(&self.shared.old, Kind::Movable);
+        self.record_buffer(self.old_buffer_start..top);
+    }
+
+    /// Does the barrier's work for all that the objects of a buffer hold. What they hold of each
+    /// other needs none.
+    fn record_buffer(&mut self, buffer: Range<Offset>) {
+        let shared = self.shared.clone();
+        let memory = shared.old.memory();
+        let end = if self.is_marking() { memory.end() } else { memory.nursery_end };
+        let of_interest = memory.region(1..end);
+        for object in memory.objects(buffer.clone()) {
+            self.record_shape(object.header.shape_id());
+            let mut record = |word, target| {
+                if !buffer.contains(&target) {
+                    self.record_store(object.start, word, target);
+                }
+            };
+            if (1..end).contains(&object.storage()) {
+                record(object.start, object.storage());
+            }
+            for slot in object.slots() {
+                if let Some(target) = of_interest.referent(memory.load(slot)) {
+                    record(slot, target);
+                }
+            }
+        }
+    }
+}
