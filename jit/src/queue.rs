@@ -13,7 +13,8 @@ use caroni_runtime::{Compiler, Draft, Interrupts, Job, Output, PatternJob};
 use crate::backend::{Backend, Scratch};
 use crate::{optimizer, pattern};
 
-const MODEST_NICENESS: i32 = 5;
+/// Where cores are few, the two workers share one and leave the program its own.
+const NICENESS: i32 = 5;
 
 type Finished = (u64, Option<Box<dyn Output>>);
 
@@ -41,15 +42,13 @@ impl Task {
 
 struct Worker {
     name: &'static str,
-    /// It yields to the program and to the other worker, where cores are few.
-    is_modest: bool,
     /// `None` if the thread could not be started, in which case nothing is compiled.
     tasks: OnceCell<Option<Sender<Task>>>,
 }
 
 impl Worker {
-    fn new(name: &'static str, is_modest: bool) -> Self {
-        Self { name, is_modest, tasks: OnceCell::new() }
+    fn new(name: &'static str) -> Self {
+        Self { name, tasks: OnceCell::new() }
     }
 
     fn send(
@@ -58,11 +57,11 @@ impl Worker {
         work: impl FnOnce(&mut Scratch) + Send + 'static,
     ) {
         let start = || {
-            let ((tasks, submitted), is_modest) = (channel::<Task>(), self.is_modest);
+            let (tasks, submitted) = channel::<Task>();
             let serve = move || {
                 // Elsewhere the setting is that of the whole process. Failing to change it is harmless.
-                if is_modest && cfg!(target_os = "linux") {
-                    _ = rustix::process::nice(MODEST_NICENESS);
+                if cfg!(target_os = "linux") {
+                    _ = rustix::process::nice(NICENESS);
                 }
                 // The buffers last as long as the tasks keep coming, and are no burden in between.
                 while let Ok(first) = submitted.recv() {
@@ -94,8 +93,8 @@ impl Queue {
     pub(crate) fn new(backend: Backend) -> Self {
         Self {
             backend: Arc::new(backend),
-            baseline: Worker::new("caroni-compiler", true),
-            optimizer: Worker::new("caroni-optimize", false),
+            baseline: Worker::new("caroni-compiler"),
+            optimizer: Worker::new("caroni-optimize"),
             finished: channel(),
             presence: Arc::new(()),
         }

@@ -141,9 +141,17 @@ impl Pass<'_> {
         None
     }
 
-    /// Has a check start from the narrowest alias of its subject, and so test less.
+    /// Has a check start from the narrowest alias of its subject, and so test less. Only checks of a
+    /// type are left out that way, since what follows may rely on any other.
     fn narrow_subject(&mut self, id: NodeId) {
         let &[subject] = &self.graph[id].inputs[..] else { return };
+        let mut link = subject;
+        while let Op::Check(Condition::Type(_), ..) = self.graph[link].op {
+            link = self.graph[link].inputs[0];
+        }
+        if self.graph[link].op.is_alias() {
+            return;
+        }
         let (ty, inputs) = (self.graph[subject].ty, [subject]);
         let aliases = self.about(&inputs).filter(|known| matches!(known.op, Op::Check(..)));
         let is_narrower =

@@ -41,7 +41,8 @@ struct Pending {
     /// The `Code`, or the `OptimizedCode`.
     code: Cell<u64>,
     replaced: Arc<AtomicUsize>,
-    /// The budgets that the function has spent in waiting for baseline code.
+    /// The budgets that the function has spent in waiting for baseline code, from 1 on. An
+    /// optimization has 0.
     demand: Arc<AtomicUsize>,
 }
 
@@ -72,6 +73,11 @@ impl Tiering {
         let id = self.last_id.get();
         self.pending.borrow_mut().push(Pending { id, code: Cell::new(code.0), replaced, demand });
         id
+    }
+
+    /// The optimizations that have been requested and are not done.
+    pub(crate) fn waiting_optimizations(&self) -> usize {
+        self.pending.borrow().iter().filter(|pending| pending.demand.load(Relaxed) == 0).count()
     }
 
     pub(crate) fn for_each_root(&self, mut visitor: impl FnMut(&Cell<u64>)) {

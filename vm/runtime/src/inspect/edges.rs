@@ -123,6 +123,8 @@ impl<'g> Node<'g> {
             }),
             Some(Tail::Ephemerons) => self.tail().for_each(|[key, value]| {
                 visit(Edge::Weak("key"), key);
+                // What is its own key, as a constant of optimized code is, is only held weakly.
+                let value = value.filter(|value| key.is_none_or(|key| key.object != value.object));
                 let triple =
                     key.zip(value).map(|(key, value)| [key, self, value].map(Self::compress));
                 let number = triple.and_then(|it| self.graph.ephemerons.binary_search(&it).ok());

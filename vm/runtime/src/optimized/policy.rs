@@ -21,6 +21,8 @@ const MAX_BYTECODE: usize = 128 << 10;
 const MAX_INVALIDATIONS: u8 = 24;
 /// A function that was called no more often than this is hot for its loops alone.
 const FEW_CALLS: u32 = 2;
+/// No more optimizations than this are requested at a time.
+const MAX_WAITING: usize = 3;
 /// How far heat sinks in other loops, while a version for one waits to be entered.
 const MAX_WAIT: i32 = 30_000;
 
@@ -84,6 +86,12 @@ impl Raw<'_, Code> {
         last_turn.unwrap_or(true)
     }
 
+    /// While the compiler is behind, a function has to grow hot once more. So the hottest go first,
+    /// and with more feedback.
+    fn must_wait(self) -> bool {
+        self.isolate.tiering.waiting_optimizations() >= MAX_WAITING
+    }
+
     fn is_being_optimized(self) -> bool {
         self.versions().any(|version| version.entry().is_none())
     }
@@ -103,7 +111,10 @@ impl Cx<'_> {
         }
         let raw = self.raw(code);
         raw.cool_down();
-        if !raw.can_be_optimized() || raw.version(None).is_some() || raw.suspends() && !is_forced {
+        if !raw.can_be_optimized()
+            || raw.version(None).is_some()
+            || (raw.suspends() || raw.must_wait()) && !is_forced
+        {
             return Ok(());
         }
         self.optimize(Order {
@@ -154,7 +165,7 @@ impl Cx<'_> {
         code.cool_down();
         if !code.can_be_optimized() {
             Ok(())
-        } else if code.is_being_optimized() {
+        } else if code.is_being_optimized() || code.must_wait() {
             code.set_heat(code.heat() / 4);
             Ok(())
         } else if code.invocations() > FEW_CALLS && code.version(None).is_none() && !code.suspends()
