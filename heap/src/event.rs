@@ -1,4 +1,5 @@
-//! What the heap reports about itself.
+//! What the heap reports about itself. The public crate re-exports all of this, so it
+//! must stay compatible.
 
 use std::time::Duration;
 
@@ -103,16 +104,16 @@ pub struct Statistics {
     pub used: usize,
     /// The sum of `committed` over the spaces, and empty pages kept for reuse.
     pub committed: usize,
-    /// The most that `committed` and `charged` have come to together.
+    /// The most that `committed` and `external` have come to together.
     pub peak_committed: usize,
-    /// The limit on the old generation and `charged` together.
+    /// The limit on the old generation and `external` together.
     pub limit: usize,
     /// The bound on `peak_committed`: three of the largest semispace, and `limit`.
     pub max_reserved: usize,
     /// Off-heap memory that counts against the limit, such as the contents of buffers.
-    pub charged: usize,
-    /// The most that `charged` has been.
-    pub peak_charged: usize,
+    pub external: usize,
+    /// The most that `external` has been.
+    pub peak_external: usize,
     /// The two semispaces.
     pub young: SpaceSize,
     /// Old objects that can move.

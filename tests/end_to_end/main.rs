@@ -6,6 +6,7 @@ mod code_cache;
 mod devtools;
 mod flags;
 mod flame;
+mod formats;
 mod gc_output;
 mod gc_report;
 mod harness;
@@ -41,6 +42,7 @@ use libtest_mimic::{Arguments, Trial};
 const MODELESS: &[&[harness::Test]] = &[
     devtools::TESTS,
     flame::TESTS,
+    formats::TESTS,
     gc_report::TESTS,
     heap::TESTS,
     inspector::TESTS,

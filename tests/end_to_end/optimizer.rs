@@ -159,6 +159,39 @@ for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));
         assert!(summary["classes"].as_array().unwrap().iter().any(|it| it["name"] == "Held" && it["count"] == 1), "{summary}");
     }
 
+    fn pretenured_objects_keep_their_young_parts(caroni) {
+        let source = "
+function make(tag) { return { list: [tag, 1], text: 'a text that is long enough: ' + tag + '.' }; }
+optimize(make, 'x');
+const kept = [];
+for (let turn = 0; turn < 400000; turn++) kept[turn % 150000] = make(String(turn));
+console.log(kept.every(({ list, text }, at) => list[0] % 150000 === at && text.slice(28, -1) === list[0]));";
+        run(caroni, &["--gc-log=log", "--max-semi-space-size=1"], source).prints("true");
+        let entries = caroni.read("log");
+        let promoted = |line| serde_json::from_str::<Value>(line).unwrap()["promoted"].as_u64().unwrap();
+        let promoted: u64 = entries.lines().map(promoted).sum();
+        // Each turn makes over 130 bytes that survive, of which only the tag has to start young.
+        assert!(promoted < 400_000 * 70, "{promoted}");
+    }
+
+    fn the_report_on_a_full_heap_passes_over_compiled_code(caroni) {
+        let source = "const live = [];
+function fill(count) { for (let at = 0; at < count; at++) live.push(new Array(30).fill(at)); }
+optimize(fill, 2);
+fill(1e6);";
+        let outcome = run(caroni, &["--max-old-space-size=8"], source).fails(5, &["live → Array"]);
+        assert!(!outcome.stderr.contains("(value)"));
+    }
+
+    fn a_check_that_throws_first_takes_the_blame(caroni) {
+        let source = "function sum(a) { const x = a[1]; const v = a[0].v;
+  return x + v; }
+optimize(sum, [{ v: 1 }, 2]);
+try { sum([null, null]); } catch {}";
+        let trace = run(caroni, &["--trace-deopt"], source).succeeds();
+        assert!(trace.contains("app.js:1:") && !trace.contains("app.js:2:"), "{trace}");
+    }
+
     fn code_keeps_no_object_alive(caroni) {
         let source = "function read(object) { return object.method(); }
             const weak = (() => {

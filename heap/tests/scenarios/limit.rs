@@ -46,7 +46,7 @@ fn every_kind_of_object_fills_the_heap_and_no_more() {
 fn charges_count_until_they_are_dropped() {
     let vm = limited(16 * MB, 0);
     let charge = vm.heap.try_charge(12 * MB).unwrap();
-    assert_eq!((charge.bytes(), vm.heap.statistics().charged), (12 * MB, 12 * MB));
+    assert_eq!((charge.bytes(), vm.heap.statistics().external), (12 * MB, 12 * MB));
     assert!(vm.heap.try_charge(5 * MB).is_none());
     assert_eq!(vm.try_new(vm.bytes, 5 * MB, Space::Young), Err(OutOfMemory));
     drop(charge);

@@ -12,7 +12,7 @@ use caroni_runtime::probe::{Allocation, Tag, Verdict};
 use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::file::write_json;
+use crate::file::write_profile;
 use crate::recorder::{Shared, require_stopped, running};
 use crate::stacks::{CallFrame, CallTree, Functions, ROOT};
 
@@ -172,6 +172,6 @@ impl Sampler {
 impl HeapProfile {
     /// Writes it as a `.heapprofile`. `sink` needs no buffer.
     pub fn write(&self, sink: impl Write) -> io::Result<()> {
-        write_json(sink, self)
+        write_profile(sink, self)
     }
 }

@@ -37,9 +37,20 @@ pub fn write_recording(
     })
 }
 
-pub(crate) fn write_json(sink: impl Write, value: &impl Serialize) -> io::Result<()> {
+/// Changes when a reader of earlier profiles would misread a later one.
+const PROFILE_VERSION: u32 = 1;
+
+/// V8's formats have no version, so a stored profile gets a field for Caroni's.
+pub(crate) fn write_profile(sink: impl Write, profile: &impl Serialize) -> io::Result<()> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Stored<T> {
+        #[serde(flatten)]
+        profile: T,
+        caroni_version: u32,
+    }
     let mut sink = BufWriter::with_capacity(64 << 10, sink);
-    serde_json::to_writer(&mut sink, value)?;
+    serde_json::to_writer(&mut sink, &Stored { profile, caroni_version: PROFILE_VERSION })?;
     sink.flush()
 }
 

@@ -61,7 +61,7 @@ fn sizes(heap: &HeapStatistics) -> Value {
     json!({
         "used": heap.used,
         "committed": heap.committed,
-        "external": heap.charged,
+        "external": heap.external,
         "limit": heap.limit,
         "spaces": {
             "young": space(heap.young),

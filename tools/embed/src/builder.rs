@@ -106,7 +106,7 @@ impl IsolateBuilder {
         self
     }
 
-    /// The engine's own options, among them those for testing it.
+    /// The engine's own options, among them those for testing it. They can change in any release.
     #[doc(hidden)]
     pub fn engine_options(&mut self) -> &mut Options {
         &mut self.options

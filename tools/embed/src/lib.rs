@@ -22,7 +22,8 @@
 //! | grant more memory, or learn why it ran out | [`NearHeapLimit`], [`OutOfMemoryReport`] |
 //! | look at the heap | [`Isolate::heap_statistics`], [`Isolate::write_heap_snapshot`] |
 //!
-//! The feature `jit`, which is on by default, compiles hot functions to machine code.
+//! The feature `jit`, which is on by default, compiles hot functions to machine code. What
+//! these pages do not show is not part of the interface.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -72,3 +73,8 @@ pub use scope::Scope;
 pub use site::Site;
 pub use traced::Traced;
 pub use value::{Arguments, IntoValue, Value};
+
+/// The manual's examples in Rust run as doctests.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/profiles.md"))]
+struct Manual;

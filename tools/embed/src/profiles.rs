@@ -7,7 +7,16 @@ pub use caroni_record::allocations::{Allocations, HeapProfile};
 pub use caroni_record::cpu::CpuProfile;
 use caroni_record::{allocations, cpu, tracking};
 
-use crate::{Isolate, internal};
+use crate::{Error, Isolate, Result, internal};
+
+/// Why a sampler did not start.
+fn refusal(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::AlreadyExists => Error::Busy(error.to_string()),
+        io::ErrorKind::InvalidInput => Error::InvalidOption(error.to_string()),
+        _ => Error::other(error),
+    }
+}
 
 impl Isolate {
     /// Starts noting the stack once in every `interval`, which is from 20 µs to an hour. The usual
@@ -25,8 +34,8 @@ impl Isolate {
     /// # assert!(file.starts_with(br#"{"nodes":"#));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn start_cpu_profile(&mut self, interval: Duration) -> io::Result<()> {
-        internal::enter(self, |cx| cpu::start(cx, interval))
+    pub fn start_cpu_profile(&mut self, interval: Duration) -> Result<()> {
+        internal::enter(self, |cx| cpu::start(cx, interval)).map_err(refusal)
     }
 
     /// Stops the CPU sampler and gives its profile, if it was running.
@@ -36,8 +45,8 @@ impl Isolate {
 
     /// Starts noting the stack that allocates, once in `interval` bytes on average. The usual one is
     /// 512 KB. It fails for an interval of 0, or if the sampler is running already.
-    pub fn start_heap_profile(&mut self, interval: usize, counted: Allocations) -> io::Result<()> {
-        internal::enter(self, |cx| allocations::start(cx, interval, counted))
+    pub fn start_heap_profile(&mut self, interval: usize, counted: Allocations) -> Result<()> {
+        internal::enter(self, |cx| allocations::start(cx, interval, counted)).map_err(refusal)
     }
 
     /// The allocation sampler's profile so far, if it is running. To tell what is alive, it collects.

@@ -104,18 +104,24 @@ impl<T: Serialize> IntoValue for T {
 }
 
 /// The arguments of a call: a tuple of up to eight [`IntoValue`]s, or a slice of [`Value`]s.
-pub trait Arguments {
-    /// Makes the values in `scope`.
+/// No other type can implement it.
+pub trait Arguments: IntoValues {}
+
+impl<T: IntoValues> Arguments for T {}
+
+/// The crate does not export it, which seals [`Arguments`].
+pub trait IntoValues {
+    #[doc(hidden)]
     fn into_values<'s>(self, scope: &mut Scope<'s>) -> Result<Vec<Value<'s>>>;
 }
 
-impl Arguments for &[Value<'_>] {
+impl IntoValues for &[Value<'_>] {
     fn into_values<'s>(self, scope: &mut Scope<'s>) -> Result<Vec<Value<'s>>> {
         self.iter().map(|value| value.into_value(scope)).collect()
     }
 }
 
-impl Arguments for () {
+impl IntoValues for () {
     fn into_values<'s>(self, _: &mut Scope<'s>) -> Result<Vec<Value<'s>>> {
         Ok(Vec::new())
     }
@@ -124,7 +130,7 @@ impl Arguments for () {
 macro_rules! tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
-        impl<$first: IntoValue, $($rest: IntoValue),*> Arguments for ($first, $($rest),*) {
+        impl<$first: IntoValue, $($rest: IntoValue),*> IntoValues for ($first, $($rest),*) {
             #[expect(non_snake_case, reason = "each value is named after its type")]
             fn into_values<'s>(self, scope: &mut Scope<'s>) -> Result<Vec<Value<'s>>> {
                 let ($first, $($rest),*) = self;

@@ -10,12 +10,16 @@ use serde::{Deserialize, Deserializer};
 use super::View;
 use super::stacks::{Frame, ROOT, Stack, Stacks};
 
+/// The latest that this reader knows.
+const VERSION: u64 = 1;
 /// Ample for the frames between two levels of a tree.
 const STACK_RESERVE: usize = 256 << 10;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct File {
+    #[serde(default)]
+    caroni_version: u64,
     head: Option<HeapNode>,
     nodes: Option<Vec<CpuNode>>,
     #[serde(default)]
@@ -83,6 +87,10 @@ pub(super) fn read(input: impl Read, view: Option<View>) -> Result<Stacks, Strin
         serde_json::error::Category::Io => error.to_string(),
         _ => format!("it is not a profile or a heap snapshot: {error}"),
     })?;
+    if file.caroni_version > VERSION {
+        let version = file.caroni_version;
+        return Err(format!("the profile has version {version}, which needs a newer Caroni"));
+    }
     match (&file.nodes, &file.head, view) {
         (Some(nodes), _, None | Some(View::Cpu)) => cpu(&file, nodes),
         (Some(_), ..) => Err("a CPU profile has only the view `cpu`".into()),

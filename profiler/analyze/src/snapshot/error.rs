@@ -20,6 +20,8 @@ pub enum ReadError {
         what: &'static str,
         limit: u64,
     },
+    /// It has this version of Caroni's format.
+    TooNew(u64),
 }
 
 /// Returns [`ReadError::Inconsistent`] unless the condition holds.
@@ -50,6 +52,9 @@ impl fmt::Display for ReadError {
                 write!(out, "the file is damaged: expected {expected} at byte {offset}")
             }
             Self::Inconsistent(reason) => write!(out, "the snapshot is inconsistent: {reason}"),
+            Self::TooNew(version) => {
+                write!(out, "the snapshot has version {version}, which needs a newer Caroni")
+            }
             Self::TooLarge { what, limit } => {
                 write!(out, "the snapshot is too large: the limit for {what} is {limit}")
             }

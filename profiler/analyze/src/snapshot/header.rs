@@ -8,6 +8,8 @@ use super::scanner::Scanner;
 use super::{Edge, ReadError};
 
 const MAX_LENGTH: usize = 1 << 20;
+/// The latest that this reader knows.
+const VERSION: u64 = 1;
 
 #[derive(Deserialize)]
 pub(super) struct Header {
@@ -24,6 +26,8 @@ pub(super) struct Header {
 pub(super) struct Origin {
     pub heap: String,
     pub number: u64,
+    #[serde(default)]
+    version: u64,
 }
 
 #[derive(Deserialize)]
@@ -54,6 +58,9 @@ impl Header {
         })?;
         let header: Self = serde_json::from_slice(&text)
             .map_err(|error| ReadError::Inconsistent(format!("in its header, {error}")))?;
+        if let Some(origin) = header.origin.as_ref().filter(|it| it.version > VERSION) {
+            return Err(ReadError::TooNew(origin.version));
+        }
         for (what, count, limit) in [
             ("nodes", header.node_count, Edge::MAX_NODES),
             ("edges", header.edge_count, u32::MAX.into()),

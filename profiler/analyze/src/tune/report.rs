@@ -236,7 +236,9 @@ fn warnings(trials: &Trials, goals: &[Goal], complete: bool) -> Vec<String> {
     }
     let bracket = trials.bracket();
     let stopped = match trials.baseline().outcome {
-        Outcome::OutOfMemory => Some("The program runs out of memory under the default limit."),
+        Outcome::OutOfMemory => Some(
+            "The program runs out of memory in the first run. `--max-old-space-size` gives that more.",
+        ),
         Outcome::Finished if complete => None,
         Outcome::Finished if bracket.is_narrow() => {
             Some("There was no time for every run. A larger `--budget` may find better settings.")

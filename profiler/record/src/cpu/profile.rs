@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use caroni_runtime::probe::{Activity, SourceFrame, Tick};
 use serde::Serialize;
 
-use crate::file::write_json;
+use crate::file::write_profile;
 use crate::stacks::{CallFrame, CallTree, Functions, ROOT};
 
 /// Time by the stack that spent it. It serializes as a `.cpuprofile`, which is the inspector
@@ -137,6 +137,6 @@ impl Recording {
 impl CpuProfile {
     /// Writes it as a `.cpuprofile`. `sink` needs no buffer.
     pub fn write(&self, sink: impl Write) -> io::Result<()> {
-        write_json(sink, self)
+        write_profile(sink, self)
     }
 }

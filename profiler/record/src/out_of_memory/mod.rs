@@ -72,7 +72,7 @@ pub fn explain_out_of_memory(cx: &mut Cx<'_>, requested: usize) -> OutOfMemoryRe
     let Survey { classes, routes, .. } = Survey::of(&graph);
     let (statistics, ranking) = (heap.statistics(), classes.largest(MAX_CLASSES));
     let path = ranking.first().map(|&class| routes.heaviest(class, &classes)).unwrap_or_default();
-    let live = statistics.used + statistics.charged;
+    let live = statistics.used + statistics.external;
     OutOfMemoryReport {
         limit: statistics.limit,
         live,
@@ -83,7 +83,7 @@ pub fn explain_out_of_memory(cx: &mut Cx<'_>, requested: usize) -> OutOfMemoryRe
         more_frames,
         held_by_path: path.bytes,
         repeating_steps: path.repeating,
-        working_memory: live.saturating_sub(classes.total_bytes()).min(statistics.charged),
+        working_memory: live.saturating_sub(classes.total_bytes()).min(statistics.external),
     }
 }
 

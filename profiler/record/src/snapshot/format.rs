@@ -71,6 +71,9 @@ impl NodeType {
     }
 }
 
+/// Changes when a reader of earlier snapshots would misread a later one.
+const VERSION: u32 = 1;
+
 /// Which heap a snapshot is of, and how many have been taken of that. V8 has no such field.
 pub(super) struct Origin {
     pub(super) heap: String,
@@ -79,7 +82,7 @@ pub(super) struct Origin {
 
 /// The file up to the end of its first member.
 pub(super) fn header(nodes: usize, edges: usize, sites: Option<usize>, origin: Origin) -> String {
-    let origin = json!({ "heap": origin.heap, "number": origin.number });
+    let origin = json!({ "heap": origin.heap, "number": origin.number, "version": VERSION });
     let (node_fields, sites) = (node_fields(sites.is_some()), sites.unwrap_or(0));
     let mut node_types = vec![json!(NodeType::NAMES), json!("string")];
     node_types.resize(node_fields.len(), json!("number"));

@@ -46,7 +46,7 @@ pub struct EngineFlags {
     #[arg(long)]
     no_lazy: bool,
     /// Keep the bytecode of modules in DIR between runs
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "FOLDER")]
     code_cache_dir: Option<PathBuf>,
     /// Print whether each module is cold, warm or hot
     #[arg(long)]

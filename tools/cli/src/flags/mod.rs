@@ -154,6 +154,13 @@ fn one_line(error: &clap::Error) -> String {
         (ErrorKind::UnknownArgument, [Some(flag), None]) => {
             format!("unknown flag {flag}; see caroni --help")
         }
+        (ErrorKind::InvalidSubcommand, _)
+            if let Some(word) = error.get(ContextKind::InvalidSubcommand) =>
+        {
+            format!(
+                "unknown command '{word}'; for a file, start with `caroni heap summary FILE`, or see --help"
+            )
+        }
         _ => {
             let text = error.to_string();
             let paragraph = text.trim_start_matches("error: ").lines().map(str::trim);

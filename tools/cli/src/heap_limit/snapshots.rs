@@ -51,7 +51,7 @@ struct Approach {
 impl Approach {
     /// The stage that the heap is in, if that is a new one.
     fn new_stage(&self, heap: &HeapStatistics) -> Option<usize> {
-        let fullness = (heap.used - heap.young.used + heap.charged) as f64 / heap.limit as f64;
+        let fullness = (heap.used - heap.young.used + heap.external) as f64 / heap.limit as f64;
         let stage = ((fullness - NEAR) / (1.0 - NEAR) * self.stages as f64).ceil() as usize;
         Some(stage.min(self.stages)).filter(|&stage| stage > self.passed.load(Relaxed))
     }

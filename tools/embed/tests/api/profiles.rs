@@ -1,6 +1,5 @@
 //! The samplers, and what snapshots can be told to show or leave out.
 
-use std::io::ErrorKind;
 use std::thread;
 use std::time::Duration;
 
@@ -27,10 +26,7 @@ fn each_isolate_has_its_own_cpu_profile_on_whichever_thread() {
         let mut isolate = Isolate::builder().build().unwrap();
         assert!(isolate.stop_cpu_profile().is_none());
         isolate.start_cpu_profile(interval).unwrap();
-        assert_eq!(
-            isolate.start_cpu_profile(interval).unwrap_err().kind(),
-            ErrorKind::AlreadyExists
-        );
+        assert!(matches!(isolate.start_cpu_profile(interval), Err(caroni::Error::Busy(_))));
         thread::spawn(move || {
             spin(&mut isolate, name);
             isolate

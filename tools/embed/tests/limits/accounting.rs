@@ -19,8 +19,8 @@ fn fault(source: &str) -> Option<String> {
     match result {
         Err(error) if !matches!(error, Error::HeapLimit { .. }) => Some(error.to_string()),
         _ if heap.peak_committed > heap.max_reserved => Some(format!("{heap:?}")),
-        _ if taken > heap.peak_charged * spare + UNCHARGED => {
-            Some(format!("took {} KB, but charged {} KB", taken >> 10, heap.peak_charged >> 10))
+        _ if taken > heap.peak_external * spare + UNCHARGED => {
+            Some(format!("took {} KB, but charged {} KB", taken >> 10, heap.peak_external >> 10))
         }
         _ => None,
     }

@@ -135,7 +135,7 @@ fn caches_are_dropped_before_the_heap_gives_up() {
         "var patterns = Array.from({ length: 200 }, (_, i) => new RegExp('a?b'.repeat(400) + i));
                    patterns.forEach(pattern => pattern.test(''));";
     isolate.evaluate::<()>("compile.js", compile).unwrap();
-    assert!(isolate.heap_statistics().charged > 2 * MB);
+    assert!(isolate.heap_statistics().external > 2 * MB);
     isolate.evaluate::<()>("fill.js", "var all = new ArrayBuffer(6 << 20)").unwrap();
     assert!(isolate.evaluate::<bool>("use.js", "patterns[7].test('b'.repeat(400) + 7)").unwrap());
 }

@@ -67,7 +67,7 @@ pub(super) fn heap_usage(cx: &Cx<'_>) -> Outcome {
         "usedSize": sizes.used,
         "totalSize": sizes.committed,
         "embedderHeapUsedSize": 0,
-        "backingStorageSize": sizes.charged,
+        "backingStorageSize": sizes.external,
     }))
 }
 

@@ -13,7 +13,7 @@ fn statistics<'s>(cx: &mut Cx<'s>, _: Args<'s>) -> Result<Local<'s>> {
     let totals = [
         ("used", heap.used),
         ("committed", heap.committed),
-        ("charged", heap.charged),
+        ("charged", heap.external),
         ("limit", heap.limit),
         ("maxReserved", heap.max_reserved),
     ];

@@ -48,7 +48,7 @@ impl crate::Cx<'_> {
     pub fn memory_usage(&self) -> MemoryUsage {
         // A sweeper may free buffers between the two readings. In this order none counts as heap.
         let (buffers, heap) = (self.heap().buffer_bytes(), self.heap().statistics());
-        let others = heap.charged.saturating_sub(buffers);
+        let others = heap.external.saturating_sub(buffers);
         MemoryUsage { heap_total: heap.committed + others, heap_used: heap.used + others, buffers }
     }
 }

@@ -1,7 +1,7 @@
 //! The interpreter.
 //!
-//! `dispatch` runs control flow and whatever needs no allocation, on bare words. Everything else
-//! goes to `instructions`, which works with handles, and is compiled code's slow path too.
+//! `dispatch` runs control flow and, through `arithmetic` and `properties`, whatever needs no
+//! allocation, on bare words. Everything else goes to `instructions`, which works with handles, and is compiled code's slow path too.
 //!
 //! The bytecode comes from our own generator, so its operands are trusted to be in range.
 

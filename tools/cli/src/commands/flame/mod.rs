@@ -25,6 +25,7 @@ const VIEWS: [(&str, View); 4] = [
 ];
 
 #[derive(clap::Args)]
+#[command(after_help = "For a script, the flags of `caroni --help` may be given too.")]
 pub struct Flame {
     /// What the widths stand for [default: cpu for a script, or what the file has]
     #[arg(long, value_parser = view())]
@@ -43,10 +44,12 @@ pub struct Flame {
     pprof: Option<PathBuf>,
     /// The rows of the table
     #[arg(long, value_name = "N", default_value_t = 15)]
-    top: usize,
+    rows: usize,
     /// For a server: a shell command that drives it, given $URL and $PORT; the run ends with it
     #[arg(long, value_name = "COMMAND")]
     load: Option<String>,
+    #[command(flatten)]
+    engine: child::PassedOn,
     /// A script and its arguments, or a .cpuprofile, .heapprofile or .heapsnapshot
     #[arg(required = true, trailing_var_arg = true, value_name = "INPUT")]
     input: Vec<OsString>,
@@ -86,7 +89,7 @@ impl Flame {
         write(&self.output, |out| flame::write_svg(&stacks, &subject, out))?;
         self.folded.iter().try_for_each(|it| write(it, |out| flame::write_folded(&stacks, out)))?;
         self.pprof.iter().try_for_each(|it| write(it, |out| flame::write_pprof(&stacks, out)))?;
-        let table = flame::top(&stacks, &subject, self.top);
+        let table = flame::top(&stacks, &subject, self.rows);
         print(format_args!("{table}\nThe flame graph is in {}\n", self.output.display()))
             .map(|()| 0)
     }
@@ -98,7 +101,7 @@ impl Flame {
         if is_recording(path) {
             return Stacks::read(file, view).map_err(cannot_read);
         }
-        record::record(input, view.unwrap_or(View::Cpu), self.load.as_deref())
+        record::record(&self.engine.0, input, view.unwrap_or(View::Cpu), self.load.as_deref())
     }
 }
 

@@ -21,11 +21,16 @@ const GRACE: Duration = Duration::from_secs(120);
 /// Ctrl-C reaches the program too, and a second signal would cut its writing short.
 const HEAD_START: Duration = Duration::from_secs(1);
 
-pub fn record(program: &[OsString], view: View, load: Option<&str>) -> Result<Stacks, String> {
+pub fn record(
+    flags: &[OsString],
+    program: &[OsString],
+    view: View,
+    load: Option<&str>,
+) -> Result<Stacks, String> {
     child::outlive_interrupts()?;
     let cannot_run = |error| format!("cannot run the program: {error}");
     let folder = tempfile::tempdir().map_err(cannot_run)?;
-    let failure = run(program, view, load, folder.path()).map_err(cannot_run)?;
+    let failure = run(flags, program, view, load, folder.path()).map_err(cannot_run)?;
     match (File::open(folder.path().join(FILE)), failure) {
         (Ok(file), failure) => {
             failure.into_iter().for_each(complain);
@@ -37,6 +42,7 @@ pub fn record(program: &[OsString], view: View, load: Option<&str>) -> Result<St
 
 /// Tells what went wrong, if anything did.
 fn run(
+    flags: &[OsString],
     program: &[OsString],
     view: View,
     load: Option<&str>,
@@ -50,13 +56,13 @@ fn run(
         ]
     };
     let heap = || [sampling("heap-prof"), vec![flag("heap-prof-interval", HEAP_INTERVAL)]].concat();
-    let flags = match view {
+    let recording = match view {
         View::Cpu => sampling("cpu-prof"),
         View::Live => heap(),
         View::Allocated => [heap(), vec!["--heap-prof-all".into()]].concat(),
         View::Retained => vec![flag("heapsnapshot-on-exit", folder.join(FILE))],
     };
-    let mut command = child::command(&flags, program)?;
+    let mut command = child::command(&[flags, &recording].concat(), program)?;
     let prepare = |script| Load::prepare(script, &mut command, folder, || Ok(io::stderr().into()));
     let mut load = load.map(prepare).transpose()?;
     let mut program = Child::spawn(&mut command)?;

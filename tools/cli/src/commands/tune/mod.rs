@@ -19,7 +19,7 @@ const UNANSWERED: i32 = 1;
 #[command(
     after_help = "The program runs MANY TIMES, and is stopped half-way in some runs. Give it \
                         nothing to do that must happen only once. It gets no input, and its output \
-                        is dropped."
+                        is dropped. The flags of `caroni --help` may be given too."
 )]
 pub struct Tune {
     /// The time for all runs together
@@ -33,6 +33,8 @@ pub struct Tune {
     load: Option<String>,
     #[command(flatten)]
     output: ReportOutput,
+    #[command(flatten)]
+    engine: child::PassedOn,
     /// The script, and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "SCRIPT")]
     program: Vec<OsString>,

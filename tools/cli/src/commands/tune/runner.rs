@@ -79,7 +79,8 @@ impl<'a> Runner<'a> {
         let append = |name| File::options().create(true).append(true).open(folder.join(name));
         let log = folder.join("log");
         File::create(&log)?;
-        let mut flags = vec![child::flag("gc-log", &log)];
+        let mut flags = self.options.engine.0.clone();
+        flags.push(child::flag("gc-log", &log));
         flags.extend(setting.flags().into_iter().map(Into::into));
         let mut command = child::command(&flags, &self.options.program)?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(append("errors")?);
