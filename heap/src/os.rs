@@ -46,9 +46,13 @@ impl Mapping {
         // SAFETY: the range is in the mapping, which is only ever viewed as cells: to those views
         // this is a store of zeroes.
         unsafe {
-            if self.0.unchecked_advise_range(UncheckedAdvice::DontNeed, start, end - start).is_err()
+            if !cfg!(target_os = "linux")
+                || self
+                    .0
+                    .unchecked_advise_range(UncheckedAdvice::DontNeed, start, end - start)
+                    .is_err()
             {
-                // Locked memory cannot be given back, but callers rely on the zeroes.
+                // Callers rely on the zeroes. Only Linux promises them, and not for locked memory.
                 self.0.as_mut_ptr().add(start).write_bytes(0, end - start);
             }
         }

@@ -38,6 +38,14 @@ tests! {
             check(!%HaveSameMap([1], [1.5]) && !%HaveSameMap(1, 1));");
     }
 
+    fn a_constructor_that_only_forwards_settles_at_its_second_object(caroni) {
+        run(caroni, &[], "
+            function Body() { initialize(this); }
+            function initialize(it) { it.a = it.b = it.c = it.d = it.e = it.f = it.g = 0; }
+            const bodies = Array.from({ length: 12 }, () => new Body());
+            check(%HaveSameMap(bodies[1], bodies[11]));");
+    }
+
     fn elements_kinds_only_widen(caroni) {
         run(caroni, &[], "
             const kind = a => [%HasSmiElements(a), %HasDoubleElements(a), %HasObjectElements(a),

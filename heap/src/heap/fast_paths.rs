@@ -86,7 +86,7 @@ impl FastPaths {
 
     /// Takes `size` bytes from the buffer, if it has them.
     #[inline(always)]
-    pub(super) fn bump(&self, size: usize) -> Option<Address> {
+    pub fn bump(&self, size: usize) -> Option<Address> {
         let top = self.top.get();
         (size <= self.limit.get() - top).then(|| {
             self.top.set(top + size);

@@ -71,7 +71,7 @@ impl Heap {
     /// The words that inline allocation and the barrier's filter read.
     ///
     /// # Safety
-    /// The caller changes only `top`, as an allocation does.
+    /// The caller changes only `top` and `old_top`, as an allocation does.
     #[inline(always)]
     pub unsafe fn fast_paths(&self) -> &FastPaths {
         &self.fast

@@ -30,6 +30,7 @@ macro_rules! with_cell {
         match $type.shift() {$(
             $shift => {
                 // SAFETY: the pointer is checked, and other threads use the memory only atomically.
+                // Accesses of different sizes can race, which Rust leaves undefined and processors define.
                 let $cell = unsafe { $atomic::from_ptr($bytes.pointer_to($index)) };
                 #[allow(clippy::useless_conversion, reason = "only the widest needs none")]
                 $body

@@ -28,31 +28,32 @@ impl CacheEntry<'_> {
     }
 }
 
+fn info_of(value: Raw<'_>) -> Option<Raw<'_>> {
+    value.cast::<JsFunction>().map(|function| function.shared().as_value())
+}
+
 impl Site<'_> {
     #[inline(always)]
     pub(crate) fn note_call(self, target: Raw<'_>) {
         if self.entry.weak().is_none_or(|known| known != target && known.word() != Word::TRUE) {
             self.note_target(target);
         }
-        self.entry.set_strong(Word::smi(self.entry.call_count().wrapping_add(1) as i32));
+        self.entry.set_call_count(self.entry.call_count().wrapping_add(1));
     }
 
     /// Covers a target that is not the site's one function. It leaves a count in place.
     #[inline(never)]
     pub(crate) fn note_target(self, target: Raw<'_>) {
-        let info_of = |it: Raw<'_>| it.cast::<JsFunction>().map(|it| it.shared().word());
         let (known, count) = (self.entry.weak(), self.entry.call_count());
         let covering = match (known, info_of(target)) {
-            (None, Some(_)) if count == 0 => target.word(),
+            (None, Some(_)) if count == 0 => target,
             // The earlier target has died, as closures do.
             (None, Some(info)) => info,
-            (Some(known), Some(info)) if known.word() == info || info_of(known) == Some(info) => {
-                info
-            }
-            _ => Word::TRUE,
+            (Some(known), Some(info)) if known == info || info_of(known) == Some(info) => info,
+            _ => target.beside(true),
         };
-        if known.map(Handle::word) != Some(covering) {
-            self.entry.set_slots(covering, Word::smi(count as i32));
+        if known != Some(covering) {
+            self.entry.set_slots(Some(covering), Some(target.beside(count as i32)));
             if count != 0 {
                 self.note_change();
             }

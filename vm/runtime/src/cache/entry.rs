@@ -203,7 +203,7 @@ impl<'a> CacheEntry<'a> {
     }
 
     /// Whether the entry's validity cell, if it has been given one, still holds. Only a call site, a
-    /// literal's, a keyed one and a polymorphic one keep anything else in that slot.
+    /// literal's, a keyed one and one with several entries keep anything else in that slot.
     #[inline(always)]
     pub(crate) fn is_valid(self) -> bool {
         let Some(cell) = self.strong() else { return false };
@@ -229,51 +229,58 @@ impl<'a> CacheEntry<'a> {
             }
     }
 
+    /// # Safety
+    /// `shape_id` is 0 or that of a live shape.
     #[inline]
-    pub(crate) fn set_shape_word(self, shape_id: u32, high_bits: u32) {
-        // SAFETY: it is a shape word, and callers pass 0 or the id of a live shape.
-        unsafe {
-            self.array.isolate.heap.store_shape_word(
-                self.host(),
-                self.address(),
-                u64::from(shape_id) | u64::from(high_bits) << 32,
-            )
-        }
+    unsafe fn set_shape_word(self, shape_id: u32, high_bits: u32) {
+        let word = u64::from(shape_id) | u64::from(high_bits) << 32;
+        // SAFETY: it is a shape word, and the caller vouches for the id.
+        unsafe { self.array.isolate.heap.store_shape_word(self.host(), self.address(), word) }
     }
 
-    pub(super) fn set_slots(self, weak: Word, strong: Word) {
-        // SAFETY: an entry has the slots.
+    /// Leaves the entry without a shape.
+    #[inline]
+    pub(super) fn set_high_bits(self, bits: u32) {
+        // SAFETY: the id is 0.
+        unsafe { self.set_shape_word(0, bits) }
+    }
+
+    pub(super) fn set_slots<P: Place>(
+        self,
+        weak: Option<Handle<'_, P, Value>>,
+        strong: Option<Handle<'_, P, Value>>,
+    ) {
+        let word = |value: Option<Handle<'_, P, Value>>| value.map_or(Word::HOLE, Handle::word);
+        // SAFETY: an entry has the slots, and a handle is current.
         unsafe {
-            self.array.store(self.offset + CacheArray::WEAK_OFFSET, weak);
-            self.array.store(self.offset + CacheArray::STRONG_OFFSET, strong);
+            self.array.store(self.offset + CacheArray::WEAK_OFFSET, word(weak));
+            self.array.store(self.offset + CacheArray::STRONG_OFFSET, word(strong));
         }
     }
 
     #[inline(always)]
-    pub(super) fn set_strong(self, value: Word) {
-        // SAFETY: an entry has the slot.
-        unsafe { self.array.store(self.offset + CacheArray::STRONG_OFFSET, value) }
+    pub(super) fn set_call_count(self, count: u32) {
+        let slot = self.address().plus(CacheArray::STRONG_OFFSET);
+        // SAFETY: an entry has the slot, and a Smi needs no barrier.
+        unsafe { slot.store_word(Word::smi(count as i32).bits()) }
     }
 
     pub(crate) fn fill(self, plan: &Plan<'_>) {
-        self.set_shape_word(plan.shape.map_or(0, |shape| shape.id()), plan.handler.0);
-        self.set_slots(
-            plan.weak.map_or(Word::HOLE, Handle::word),
-            plan.strong.map_or(Word::HOLE, Handle::word),
-        );
+        // SAFETY: the shape is rooted.
+        unsafe { self.set_shape_word(plan.shape.map_or(0, |shape| shape.id()), plan.handler.0) };
+        self.set_slots(plan.weak, plan.strong);
     }
 
     pub(super) fn copy_from(self, other: CacheEntry<'_>) {
-        self.set_shape_word(other.shape_id(), other.high_bits());
-        self.set_slots(
-            other.weak().map_or(Word::HOLE, Handle::word),
-            other.strong().map_or(Word::HOLE, Handle::word),
-        );
+        // SAFETY: the collector clears an entry's id when the shape dies.
+        unsafe { self.set_shape_word(other.shape_id(), other.high_bits()) };
+        self.set_slots(other.weak(), other.strong());
     }
 
     /// Makes an allocation site keep `shape`, beside what the heap has learned of it.
     pub(crate) fn set_literal_shape(self, shape: Local<'_, Shape>) {
-        self.set_shape_word(shape.id(), self.high_bits());
-        self.set_slots(Word::HOLE, shape.word());
+        // SAFETY: the shape is rooted.
+        unsafe { self.set_shape_word(shape.id(), self.high_bits()) };
+        self.set_slots(None, Some(shape.as_value()));
     }
 }

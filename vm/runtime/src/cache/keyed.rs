@@ -71,7 +71,7 @@ impl Site<'_> {
     #[cold]
     fn add_keyed(self, seen: KeyedFeedback) {
         let trace = self.start_trace();
-        self.entry.set_shape_word(0, (self.keyed_feedback() | seen).bits());
+        self.entry.set_high_bits((self.keyed_feedback() | seen).bits());
         self.note_change();
         trace.into_iter().for_each(SiteTrace::finish);
     }

@@ -71,7 +71,7 @@ impl<'s> Cx<'s> {
         let Some(site) = site else { return Ok(None) };
         if !site.keyed_feedback().contains(KeyedFeedback::NAME) {
             let named = self.allocate_in::<CacheArray>(1, Space::Pinned)?;
-            site.entry.set_slots(key.word(), named.word());
+            site.entry.set_slots(Some(key.as_value()), Some(named.as_value()));
             site.note_keyed(KeyedFeedback::NAME);
         } else if !site.has_name(self.raw(key).as_value()) {
             site.note_keyed(KeyedFeedback::MANY_NAMES);

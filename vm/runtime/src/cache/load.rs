@@ -13,8 +13,15 @@ impl<'h> CacheEntry<'h> {
     }
 
     /// What is stored for the property: its value, or its accessor pair.
+    ///
+    /// # Safety
+    /// The entry applies to `receiver`.
     #[inline(always)]
-    pub(super) fn read(self, receiver: Raw<'h>, key: Raw<'_, PropertyKey>) -> Option<Raw<'h>> {
+    pub(super) unsafe fn read(
+        self,
+        receiver: Raw<'h>,
+        key: Raw<'_, PropertyKey>,
+    ) -> Option<Raw<'h>> {
         let index = self.handler().index();
         // SAFETY: the entry applies to the receiver, so that is of the type that each access needs.
         unsafe {
@@ -49,7 +56,8 @@ impl<'h> Raw<'h> {
         key: Raw<'_, PropertyKey>,
     ) -> Option<Raw<'h>> {
         let entry = self.try_shape()?.find_entry(site, key, Direction::Load)?;
-        if entry.handler().is_accessor() { None } else { entry.read(self, key) }
+        // SAFETY: the entry was found for this receiver.
+        if entry.handler().is_accessor() { None } else { unsafe { entry.read(self, key) } }
     }
 
     /// `self instanceof function`, if the site knows that it only walks ordinary prototypes.
@@ -84,9 +92,9 @@ impl<'s> Cx<'s> {
         let (raw, raw_key) = (self.raw(receiver), self.raw(key));
         let Some(shape) = raw.try_shape() else { return self.get_v(receiver, key) };
         let entry = shape.find_entry(site, raw_key, Direction::Load);
-        if let Some((entry, value)) =
-            entry.and_then(|entry| Some((entry, entry.read(raw, raw_key)?)))
-        {
+        // SAFETY: the entry was found for this receiver.
+        let stored = entry.and_then(|entry| unsafe { entry.read(raw, raw_key) });
+        if let Some((entry, value)) = entry.zip(stored) {
             let value = self.root(value);
             return if entry.handler().is_accessor() {
                 self.call_getter(value.expect(), receiver)

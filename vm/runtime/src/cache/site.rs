@@ -32,7 +32,7 @@ impl<'a> Site<'a> {
     #[inline]
     pub(super) fn note_run(self) {
         if self.entry.high_bits() == 0 {
-            self.entry.set_shape_word(0, Access::Empty as u32 | 1 << Handler::INDEX_SHIFT);
+            self.entry.set_high_bits(Access::Empty as u32 | 1 << Handler::INDEX_SHIFT);
         }
     }
 
@@ -136,7 +136,7 @@ impl<'s> Cx<'s> {
                 return Ok(());
             }
             // The array stays in its slot, because compiled code may still read it.
-            site.entry.set_shape_word(0, Handler::of(Access::Megamorphic).bits());
+            site.entry.set_high_bits(Handler::of(Access::Megamorphic).bits());
             return Ok(());
         }
         let overflow = self.allocate_in::<CacheArray>(MAX_POLYMORPHISM, Space::Pinned)?;

@@ -120,7 +120,9 @@ impl<'s> Cx<'s> {
                     (self.root(next), Location::OutOfLine(entry.handler().index() as u32));
                 return self.transition(object, next, location, value);
             }
-            let pair = entry.handler().is_accessor().then(|| entry.read(raw, raw_key)).flatten();
+            // SAFETY: the entry was found for this receiver.
+            let read = || unsafe { entry.read(raw, raw_key) };
+            let pair = entry.handler().is_accessor().then(read).flatten();
             if let Some(setter) = pair
                 .map(|pair| pair.expect::<AccessorPair>().setter())
                 .filter(|setter| setter.is_callable())

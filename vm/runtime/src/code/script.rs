@@ -98,7 +98,8 @@ impl<'s> Cx<'s> {
         if script.line_starts(self).is_none() {
             let count = self.raw(script).later_line_starts().count();
             let starts = self.allocate_array::<ByteArray>(count * 4)?;
-            self.raw(starts).fill_with_u32s(self.raw(script).later_line_starts());
+            // SAFETY: the array has just been made.
+            unsafe { self.raw(starts).fill_with_u32s(self.raw(script).later_line_starts()) };
             script.set_line_starts(starts);
         }
         Ok(self.raw(script).locate(offset))

@@ -84,7 +84,7 @@ impl<'s> Args<'s> {
     /// The receiver as it was passed; `undefined` in a construction.
     #[inline(always)]
     pub fn this(self) -> Local<'s> {
-        // SAFETY: every frame has the register, and nothing writes it while the runtime runs.
+        // SAFETY: every frame has the register, and it always holds a value.
         unsafe { self.frame.local(self.isolate, Register::THIS) }
     }
 

@@ -5,7 +5,8 @@ use crate::*;
 /// A sequence of values to call with. A pair stands for one sequence after the other.
 ///
 /// # Safety
-/// `word` gives a current value, which is not the hole, for each index below `count`.
+/// `word` gives a current value for each index below `count`. Only the values of an array literal or
+/// an intrinsic may be the hole, and those are never passed to a function.
 pub unsafe trait Arguments: Copy {
     fn count(self) -> usize;
     #[doc(hidden)]

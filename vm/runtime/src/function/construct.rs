@@ -2,8 +2,9 @@
 //!
 //! A constructor's first instances have room for the properties that its source assigns. After a few
 //! constructions the largest shape that any of them reached sets the size of all later ones.
-//! If the very first outgrows its room, the second gets more already: a class that is seldom
-//! constructed would otherwise change its shape long after code has been optimized for it.
+//! If the source assigns none and the very first outgrows the default, the second gets more already:
+//! a class that is seldom constructed would otherwise change its shape long after code has been
+//! optimized for it.
 
 use caroni_bytecode::FunctionKind;
 
@@ -26,6 +27,14 @@ impl<'h> Raw<'h, JsObject> {
     pub(crate) fn settled_initial_shape(self) -> Option<Raw<'h, Shape>> {
         let shape = self.cast::<JsFunction>()?.prototype_or_shape()?.cast::<Shape>()?;
         (shape.constructions_left() == 0).then_some(shape)
+    }
+}
+
+impl Raw<'_, JsFunction> {
+    /// How many properties the source of a constructor and those of its parent classes assign.
+    fn assigned_properties(self) -> u8 {
+        let lineage = std::iter::successors(Some(self), |class| class.direct_prototype()?.cast());
+        lineage.fold(0, |sum, class| sum.saturating_add(class.shared().expected_properties()))
     }
 }
 
@@ -55,7 +64,8 @@ impl<'s> Cx<'s> {
         if let Some((function, shape)) = function.zip(known) {
             let left = shape.constructions_left();
             shape.set_constructions_left(left.saturating_sub(1));
-            let is_due = left == 1 || left == TRIAL_CONSTRUCTIONS;
+            let is_due = left == 1
+                || left == TRIAL_CONSTRUCTIONS && self.raw(function).assigned_properties() == 0;
             return if is_due { self.fit_initial_shape(function, shape) } else { Ok(shape) };
         }
         let prototype =
@@ -70,11 +80,7 @@ impl<'s> Cx<'s> {
                 ShapeFlags::empty(),
             );
         };
-        let lineage = std::iter::successors(Some(self.raw(function)), |class| {
-            class.direct_prototype()?.cast()
-        });
-        let expected = lineage
-            .fold(0u8, |sum, class| sum.saturating_add(class.shared().expected_properties()));
+        let expected = self.raw(function).assigned_properties();
         let shape = self.set_initial_shape(
             function,
             prototype,

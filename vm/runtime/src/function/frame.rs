@@ -36,6 +36,10 @@ const NATIVE_REGISTERS: u32 = Register::CONTEXT.0;
 
 /// Runs the function in a frame that its caller has filled, and gives its result or
 /// [`Word::EXCEPTION`]. The third argument is 0, or picks where compiled code takes a frame over.
+///
+/// # Safety
+/// The frame is above every other. It is as its caller left it, and this is its callee's entry; or it
+/// is started, and the entry and the third argument are for its present offset.
 pub type Entry = unsafe extern "C" fn(&Isolate, Frame, u32) -> Word;
 
 #[repr(C)]
@@ -84,7 +88,7 @@ impl Frame {
     }
 
     /// # Safety
-    /// The frame has that register.
+    /// The frame has that register, and `value` is current or the hole.
     #[inline(always)]
     pub(crate) unsafe fn set(self, register: Register, value: Word) {
         // SAFETY: the caller's contract.

@@ -37,6 +37,9 @@ impl Native {
 }
 
 /// The [`Entry`] of every native function.
+///
+/// # Safety
+/// As for any [`Entry`].
 unsafe extern "C" fn enter_native(isolate: &Isolate, frame: Frame, _: u32) -> Word {
     // SAFETY: the caller has filled the frame, and waits for this call with no `Raw` in use.
     let (mut cx, args) = unsafe {

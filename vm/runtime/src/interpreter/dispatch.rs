@@ -2,7 +2,8 @@
 
 use caroni_bytecode::{Hint, JUMP_SIZE, Opcode, OperandReader, Register, operands};
 
-use super::machine::{Flow, Machine, Operands, done};
+use super::bytecode::Operands;
+use super::machine::{Flow, Machine, done};
 use crate::*;
 
 /// Interprets a frame from `offset` until it returns or throws.
@@ -56,7 +57,7 @@ impl Machine<'_> {
     /// Reads an instruction, and runs it if it has a fast path that applies.
     #[inline(always)]
     fn step<const WIDTH: usize>(&mut self) -> Flow {
-        // SAFETY: the generator wrote an opcode here.
+        // SAFETY: an instruction starts here, and its opcode is trusted.
         let opcode: Opcode = unsafe { std::mem::transmute(Operands::<1>(&mut self.pc).byte()) };
         let hint = self.pc;
 

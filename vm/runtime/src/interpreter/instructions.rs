@@ -116,7 +116,7 @@ impl<'s> Running<'s> {
     pub(super) fn list(self, list: RegisterList) -> Args<'s> {
         // SAFETY: the operand is from the frame's bytecode.
         unsafe {
-            Args::new(self.isolate, self.registers, self.registers.register(list.first), list.count)
+            Args::new(self.isolate, self.frame, self.registers.register(list.first), list.count)
         }
     }
 

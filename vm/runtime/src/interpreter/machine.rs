@@ -1,4 +1,4 @@
-//! The interpreter's state, and how it calls, returns and unwinds.
+//! The interpreter's state, and how it moves through a function.
 //!
 //! A `Machine` is made only by `run`, for the top frame. Its methods rely on that, and on operands
 //! that come from the frame's own bytecode.
@@ -6,12 +6,9 @@
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::compiler_fence;
 
-use caroni_bytecode::{
-    CacheSlot, ConstantIndex, Hint, Instruction, JumpOffset, Opcode, OperandReader, Register,
-    RegisterList, operands,
-};
-use caroni_heap::{Header, PRETENURE};
+use caroni_bytecode::{CacheSlot, ConstantIndex, JumpOffset, Opcode, Register, operands};
 
+use super::bytecode::Operands;
 use crate::*;
 
 #[derive(Clone, Copy)]
@@ -41,92 +38,6 @@ pub(super) enum Flow {
 #[inline(always)]
 pub(super) fn done(fast_path: Option<()>) -> Flow {
     fast_path.map_or(Flow::Slow, |()| Flow::Next)
-}
-
-/// Reads operands of `WIDTH` bytes.
-pub(super) struct Operands<'p, const WIDTH: usize>(pub(super) &'p mut *const u8);
-
-impl<const WIDTH: usize> Operands<'_, WIDTH> {
-    #[inline(always)]
-    fn take<const N: usize>(&mut self) -> [u8; N] {
-        // SAFETY: the instruction has this operand.
-        let bytes = unsafe { self.0.cast::<[u8; N]>().read() };
-        *self.0 = self.0.wrapping_add(N);
-        bytes
-    }
-}
-
-impl<const WIDTH: usize> OperandReader for Operands<'_, WIDTH> {
-    #[inline(always)]
-    fn unsigned(&mut self) -> u32 {
-        match WIDTH {
-            1 => self.byte().into(),
-            2 => u16::from_le_bytes(self.take()).into(),
-            _ => u32::from_le_bytes(self.take()),
-        }
-    }
-
-    #[inline(always)]
-    fn signed(&mut self) -> i32 {
-        match WIDTH {
-            1 => self.byte().cast_signed().into(),
-            2 => i16::from_le_bytes(self.take()).into(),
-            _ => self.int32(),
-        }
-    }
-
-    #[inline(always)]
-    fn byte(&mut self) -> u8 {
-        self.take::<1>()[0]
-    }
-
-    #[inline(always)]
-    fn int32(&mut self) -> i32 {
-        i32::from_le_bytes(self.take())
-    }
-}
-
-impl Raw<'_, Code> {
-    #[inline(always)]
-    pub(super) fn first_instruction(self) -> *mut u8 {
-        // SAFETY: code has bytecode before it runs.
-        unsafe { self.load::<ByteArray>(Code::BYTECODE_OFFSET) }
-            .address()
-            .plus(ByteArray::TAIL_OFFSET)
-            .as_ptr()
-    }
-
-    /// As `instruction_at`, and quickly if the instruction has no prefix.
-    ///
-    /// # Safety
-    /// An instruction starts there.
-    #[inline(always)]
-    pub(super) unsafe fn trusted_instruction_at(self, start: u32) -> (Instruction, u32) {
-        let first = self.first_instruction().cast_const();
-        let mut pc = first.wrapping_add(start as usize);
-        // SAFETY: the caller's contract.
-        let opcode: Opcode = unsafe { std::mem::transmute(Operands::<1>(&mut pc).byte()) };
-        if matches!(opcode, Opcode::Wide | Opcode::ExtraWide) {
-            return self.instruction_at(start);
-        }
-        let instruction = Instruction::read_operands(opcode, &mut Operands::<1>(&mut pc));
-        (instruction, (pc.addr() - first.addr()) as u32)
-    }
-
-    /// Adds to the hint at this address in the bytecode.
-    ///
-    /// # Safety
-    /// It is the address of a hint, and no slice of the bytecode is in use.
-    #[inline(always)]
-    pub(super) unsafe fn add_hint(self, hint: *const u8, seen: Hint) {
-        // SAFETY: the caller's contract.
-        unsafe {
-            if hint.read() & seen.0 != seen.0 {
-                hint.cast_mut().write(hint.read() | seen.0);
-                self.set_is_stale(true);
-            }
-        }
-    }
 }
 
 impl<'a> Machine<'a> {
@@ -257,7 +168,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn save_offset(&self) {
+    pub(super) fn save_offset(&self) {
         // SAFETY: see the module.
         unsafe { (*self.frame.0).offset = self.offset_of(self.pc) }
     }
@@ -335,133 +246,5 @@ impl<'a> Machine<'a> {
                 result => (Flow::Return, result, self.pc),
             }
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn call(
-        &mut self,
-        callee: Register,
-        this: Word,
-        arguments: RegisterList,
-        cache: CacheSlot,
-    ) -> Flow {
-        if self.get(callee).is_callable() {
-            if let Some(site) = self.site(cache) {
-                site.note_call(self.get(callee));
-            }
-            self.enter([self.get(callee).word(), this, Word::UNDEFINED], arguments)
-        } else {
-            Flow::Slow
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn construct(
-        &mut self,
-        callee: Register,
-        new_target: Register,
-        arguments: RegisterList,
-        site: Option<Site<'_>>,
-    ) -> Flow {
-        let this = self
-            .allocate_receiver(self.get(callee), self.get(new_target), site)
-            .unwrap_or_else(|| self.execute());
-        if this == Word::EXCEPTION {
-            return Flow::Throw;
-        }
-        if let Some(site) = site {
-            site.note_call(self.get(new_target));
-        }
-        self.enter([self.get(callee).word(), this, self.get(new_target).word()], arguments)
-    }
-
-    #[inline(always)]
-    fn allocate_receiver(
-        &self,
-        callee: Raw<'_>,
-        new_target: Raw<'_>,
-        site: Option<Site<'_>>,
-    ) -> Option<Word> {
-        callee.cast::<JsFunction>().filter(|callee| callee.shared().needs_receiver())?;
-        if site?.entry.high_bits() & PRETENURE != 0 {
-            return None;
-        }
-        let shape = new_target.cast::<JsObject>()?.settled_initial_shape()?;
-        // SAFETY: the size is the shape's.
-        unsafe { self.isolate.bump(Header::new(shape.id(), 0), shape.layout().size(0)) }
-            .map(Word::pointer)
-    }
-
-    /// Calls a callable. An interpreted function with nothing to attend to runs in this same loop.
-    #[inline(always)]
-    fn enter(&mut self, fixed: [Word; 3], arguments: RegisterList) -> Flow {
-        self.save_offset();
-        // SAFETY: the callee is callable, and its frame goes right after this one.
-        unsafe {
-            let info = Raw::<JsObject>::from_word(self.isolate, fixed[0])
-                .load::<FunctionInfo>(JsFunction::SHARED_OFFSET);
-            let end = self.frame.register(Register(self.code.register_count()));
-            let frame = Frame::push(
-                end,
-                self.frame,
-                self.frame.register(arguments.first),
-                arguments.count,
-                fixed,
-            );
-            if let Some(code) = info.code().filter(|code| {
-                code.budget() > i32::from(code.call_cost()) && info.tier() == Tier::Interpreted
-            }) && self.isolate.stack.has_room(frame, code.register_count())
-                && !self.isolate.interrupts.is_requested()
-            {
-                code.set_budget(code.budget() - i32::from(code.call_cost()));
-                code.set_invocations(code.invocations().wrapping_add(1));
-                frame.start(code);
-                *self = Self::new(self.isolate, frame, 0, Word::UNDEFINED);
-                return Flow::Next;
-            }
-            let result = info.entry().unwrap_unchecked()(self.isolate, frame, 0);
-            self.isolate.stack.top.set(self.frame);
-            self.take_result(if result == Word::EXCEPTION {
-                result
-            } else {
-                result_of(self.isolate, frame, result)
-            })
-        }
-    }
-
-    /// Goes back to a caller that runs in this loop.
-    #[inline(always)]
-    pub(super) fn pop_frame(&mut self, accumulator: Word) {
-        // SAFETY: `enter` saved the caller's offset.
-        unsafe {
-            let caller = (*self.frame.0).caller;
-            *self = Self::new(self.isolate, caller, (*caller.0).offset, accumulator);
-        }
-    }
-
-    /// Goes to the frame's handler for the instruction that last saved its offset, if it has one.
-    #[inline(always)]
-    pub(super) fn catch(&mut self) -> bool {
-        // SAFETY: see the module.
-        let Some(handler) = self.code.handler_for(unsafe { (*self.frame.0).offset } - 1) else {
-            return false;
-        };
-        self.accumulator = abi::catch(self.isolate);
-        self.pc = self.code.first_instruction().wrapping_add(handler as usize);
-        self.accumulator != Word::EXCEPTION
-    }
-}
-
-/// What a call gives for the value that its function returned.
-///
-/// # Safety
-/// Nothing has collected or called since the frame's function returned.
-#[inline(always)]
-pub(crate) unsafe fn result_of(isolate: &Isolate, frame: Frame, returned: Word) -> Word {
-    // SAFETY: the caller's contract.
-    unsafe {
-        let is_replaced = frame.get(Register::NEW_TARGET) != Word::UNDEFINED
-            && !Raw::<Value>::from_word(isolate, returned).is::<JsObject>();
-        if is_replaced { frame.get(Register::THIS) } else { returned }
     }
 }

@@ -3,9 +3,12 @@
 //! `dispatch` runs control flow and, through `arithmetic` and `properties`, whatever needs no
 //! allocation, on bare words. Everything else goes to `instructions`, which works with handles, and is compiled code's slow path too.
 //!
-//! The bytecode comes from our own generator, so its operands are trusted to be in range.
+//! The bytecode comes from our generator, or from the code cache through the verifier, so its
+//! operands are trusted to be in range.
 
 mod arithmetic;
+mod bytecode;
+mod calls;
 mod classes;
 mod dispatch;
 mod enumerate;
@@ -16,9 +19,9 @@ mod machine;
 mod operators;
 mod properties;
 
+pub(crate) use calls::result_of;
 pub(crate) use dispatch::run;
 pub(crate) use instructions::{Window, execute};
-pub(crate) use machine::result_of;
 
 use crate::*;
 
@@ -44,6 +47,9 @@ pub(crate) unsafe fn prepare_frame(isolate: &Isolate, frame: Frame) -> Result<Ra
 }
 
 /// The [`Entry`] of a function until it is compiled.
+///
+/// # Safety
+/// As for any [`Entry`].
 pub(crate) unsafe extern "C" fn enter_interpreter(isolate: &Isolate, frame: Frame, _: u32) -> Word {
     // SAFETY: the contract of `Entry`.
     unsafe {

@@ -16,13 +16,7 @@ impl Isolate {
     /// `size` is what the header implies, and the header's shape is alive.
     #[inline(always)]
     pub(crate) unsafe fn bump(&self, header: Header, size: usize) -> Option<Address> {
-        let fast = self.fast_paths();
-        let top = fast.top.get();
-        if size > MAX_INLINE_SIZE || top + size > fast.limit.get() {
-            return None;
-        }
-        fast.top.set(top + size);
-        let object = Address::new(top);
+        let object = (size <= MAX_INLINE_SIZE).then(|| self.fast_paths().bump(size))??;
         // SAFETY: the memory is ours now.
         unsafe { object.store_word(header.to_bits()) };
         Some(object)

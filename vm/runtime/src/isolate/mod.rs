@@ -196,7 +196,7 @@ impl Isolate {
 
     #[inline(always)]
     pub(crate) fn handles(&self) -> &HandleStack {
-        // SAFETY: only `Cx::root_word` and `Slot::set` fill a slot, each with a current value.
+        // SAFETY: only `Cx::root_word` and `Local::overwrite` fill a slot, each with a current value.
         unsafe { self.heap.handles() }
     }
 

@@ -3,12 +3,15 @@
 use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::marker::PhantomData;
+use std::sync::atomic::AtomicBool;
 
 use crate::*;
 
 /// A root that every isolate has one of. Declare it as a `static`; snapshots show its name.
 pub struct Variable<T> {
     name: &'static str,
+    /// Keeps it from being promoted or merged with its like, since its address is its identity.
+    _unique: AtomicBool,
     _type: PhantomData<fn() -> T>,
 }
 
@@ -45,7 +48,7 @@ impl States {
 
 impl<T> Variable<T> {
     pub const fn new(name: &'static str) -> Self {
-        Self { name, _type: PhantomData }
+        Self { name, _unique: AtomicBool::new(false), _type: PhantomData }
     }
 
     pub fn get<'s>(&'static self, cx: &Cx<'s>) -> Option<Local<'s, T>> {

@@ -159,7 +159,8 @@ impl<'h, T: HasSlots> Raw<'h, T> {
 
 impl<'h> Raw<'h, ByteArray> {
     pub(crate) fn bytes(self) -> &'h [u8] {
-        // SAFETY: the tail is that long, is not written once it is in use, and does not move during `'h`.
+        // SAFETY: the tail is that long, and does not move during `'h`. Its writers, `add_hint`,
+        // `become_stand_in` and `fill_with_u32s`, run only while no slice of it is in use.
         unsafe {
             std::slice::from_raw_parts(
                 self.address().plus(ByteArray::TAIL_OFFSET).as_ptr(),
@@ -168,8 +169,9 @@ impl<'h> Raw<'h, ByteArray> {
         }
     }
 
-    /// Fills an array that has just been made, so that nothing has borrowed it yet.
-    pub(crate) fn fill_with_u32s(self, values: impl Iterator<Item = u32>) {
+    /// # Safety
+    /// No slice of the array is in use.
+    pub(crate) unsafe fn fill_with_u32s(self, values: impl Iterator<Item = u32>) {
         let tail: *mut u32 = self.address().plus(ByteArray::TAIL_OFFSET).as_ptr();
         for (index, value) in (0..self.tail_len() / 4).zip(values) {
             // SAFETY: the tail is aligned and that long.

@@ -46,7 +46,10 @@ impl Source {
 
 impl<'s, 't> Values<'s, 't> {
     /// Reads the frame, which holds nothing of value afterwards but its fixed registers.
-    fn take(cx: &Cx<'s>, frame: OptimizedFrame<'t>, state: &'t State) -> Self {
+    ///
+    /// # Safety
+    /// The code has just stored the values of `state`.
+    unsafe fn take(cx: &Cx<'s>, frame: OptimizedFrame<'t>, state: &'t State) -> Self {
         // SAFETY: the code has just put a current value in each source.
         let root =
             |source: Source| Some((source.slot()?, unsafe { cx.root_word(frame.read(source)?) }));
@@ -143,7 +146,10 @@ impl<'s, 't> Values<'s, 't> {
     }
 
     /// Puts the interpreter's frames in place of the optimized one, and gives them outermost first.
-    fn rebuild_frames(&self) -> Vec<Frame> {
+    ///
+    /// # Safety
+    /// The frame is the top one, and is not used as an optimized one again.
+    unsafe fn rebuild_frames(&self) -> Vec<Frame> {
         let (isolate, mut frames) = (self.frame.code.isolate, Vec::<Frame>::new());
         for state in &self.state.frames {
             // SAFETY: the code was entered only with room for these frames.

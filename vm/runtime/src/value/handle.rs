@@ -147,7 +147,8 @@ immediates! {
 
 impl<'h, T> Raw<'h, T> {
     /// # Safety
-    /// `word` is a `T` of `isolate`, and nothing collects while the result is in use.
+    /// `word` is a `T` of `isolate`. Nothing collects while the result is in use, unless its object is
+    /// pinned and kept alive.
     #[inline(always)]
     pub(crate) unsafe fn from_word(isolate: &'h Isolate, word: Word) -> Self {
         Self { place: word, isolate, _type: PhantomData }

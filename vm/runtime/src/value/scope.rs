@@ -82,8 +82,8 @@ impl<T> Slot<'_, T> {
 
 impl<'s> Cx<'s> {
     /// # Safety
-    /// No other scope of `isolate`, and no `Raw`, is used until this scope is dropped; and no handle
-    /// made in it is used afterwards.
+    /// Until this scope is dropped, no other scope of `isolate` is used, nor any `Raw` but to a pinned
+    /// object that is kept alive. No handle made in it is used afterwards.
     #[inline(always)]
     pub(crate) unsafe fn open(isolate: &'s Isolate) -> Self {
         Self { isolate, mark: isolate.handles().mark(), _invariant: PhantomData }

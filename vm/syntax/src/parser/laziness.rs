@@ -186,3 +186,12 @@ impl<'a> Skipped<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn forms_are_listed_by_discriminant() {
+        let forms = super::Skipped::FORMS;
+        assert!(forms.iter().enumerate().all(|(index, &form)| form as usize == index));
+    }
+}

@@ -8,22 +8,12 @@ const EXTRA_BITS: &str = "The base64 input terminates with non-zero padding bits
 const INVALID_HEX: &str = "Input string must contain hex characters in even length";
 
 /// A base64 alphabet, by its last two digits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Alphabet([u8; 2]);
 
 impl Alphabet {
     pub(super) const STANDARD: Self = Self(*b"+/");
     pub(super) const URL: Self = Self(*b"-_");
-
-    /// The digit for the low six bits.
-    pub(super) fn digit(self, bits: u32) -> u8 {
-        match bits as u8 & 63 {
-            value @ 0..26 => b'A' + value,
-            value @ 26..52 => b'a' + value - 26,
-            value @ 52..62 => b'0' + value - 52,
-            value => self.0[usize::from(value - 62)],
-        }
-    }
 
     fn value(self, unit: u16) -> Option<u8> {
         Some(match u8::try_from(unit).ok()? {

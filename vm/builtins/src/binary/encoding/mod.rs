@@ -2,6 +2,7 @@
 
 mod decode;
 
+use base64::engine::{Engine, general_purpose};
 use caroni_runtime::*;
 use decode::{Alphabet, Decoded, Encoding, LastChunk};
 
@@ -113,25 +114,19 @@ fn to_base64<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let is_padded = !option(cx, options, "omitPadding")?.to_boolean();
     let length = in_bounds(cx, array, "toBase64")?.len();
     let size = if is_padded { length.div_ceil(3) * 4 } else { (length * 4).div_ceil(3) };
-    encode(cx, array, size, |bytes, text| {
-        for chunk in bytes.chunks(3) {
-            let bits =
-                (0..3).fold(0, |bits, at| bits << 8 | chunk.get(at).map_or(0, |&it| it.into()));
-            text.extend((0..=chunk.len()).map(|at| alphabet.digit(bits >> (18 - 6 * at))));
-        }
-        if is_padded {
-            text.resize(text.len().next_multiple_of(4), b'=');
-        }
-    })
+    let engine = match (alphabet == Alphabet::URL, is_padded) {
+        (false, true) => &general_purpose::STANDARD,
+        (false, false) => &general_purpose::STANDARD_NO_PAD,
+        (true, true) => &general_purpose::URL_SAFE,
+        (true, false) => &general_purpose::URL_SAFE_NO_PAD,
+    };
+    encode(cx, array, size, |bytes| engine.encode(bytes))
 }
 
 fn to_hex<'s>(cx: &mut Cx<'s>, args: Args<'s>) -> Result<Local<'s>> {
     let array = this_array(cx, args)?;
     let size = in_bounds(cx, array, "toHex")?.len() * 2;
-    encode(cx, array, size, |bytes, text| {
-        let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        text.extend(nibbles.map(|nibble| b"0123456789abcdef"[usize::from(nibble)]));
-    })
+    encode(cx, array, size, |bytes| hex::encode(bytes))
 }
 
 /// The string of `size` characters that `encode_batch` makes of the array.
@@ -139,17 +134,15 @@ fn encode<'s>(
     cx: &mut Cx<'s>,
     array: Local<'_, JsTypedArray>,
     size: usize,
-    encode_batch: impl Fn(&[u8], &mut Vec<u8>),
+    encode_batch: impl Fn(&[u8]) -> String,
 ) -> Result<Local<'s>> {
-    let (mut result, mut bytes, mut text) = (StringBuilder::new(), [0; BATCH], Vec::new());
+    let (mut result, mut bytes) = (StringBuilder::new(), [0; BATCH]);
     let length = array.len();
     result.reserve(cx, size, true)?;
     for start in (0..length).step_by(BATCH) {
         let batch = array.elements(cx).clamp(start..length.min(start + BATCH)).bytes();
         batch.read(&mut bytes[..batch.len()]);
-        text.clear();
-        encode_batch(&bytes[..batch.len()], &mut text);
-        result.push_chars(cx, Chars::Latin1(&text))?;
+        result.push_str(cx, &encode_batch(&bytes[..batch.len()]))?;
     }
     result.finish(cx).map(Handle::upcast)
 }
