@@ -65,7 +65,7 @@ const JOBS: [(&str, usize); 6] = [
 const APP: &str = "
 class Session { id = Math.random(); }
 globalThis.sessions = Array.from({ length: 5000 }, () => new Session());
-for (const end = Date.now() + 100; Date.now() < end; ) sessions[0] = new Session();
+for (let turn = 0; turn < 2e6; turn++) sessions[0] = new Session();
 for (const name of process.argv.slice(2)) {
   if (name.endsWith('.heapsnapshot') || name.endsWith('.gz')) require('node:v8').writeHeapSnapshot(name);
 }";
