@@ -25,7 +25,9 @@ function note(value, depth = 2) {
   } else if (typeof value !== 'object' || value === null) {
     mix(typeof value === 'boolean' ? Number(value) : (typeof value).length);
   } else if (depth > 0 && value.length > 0) {
-    for (let index = 0; index < value.length; index++) note(value[index], depth - 1);
+    // An array in a typed array's place grows to any index that is stored to.
+    mix(value.length);
+    for (let index = 0; index < value.length && index < 16; index++) note(value[index], depth - 1);
   } else if (depth > 0) {
     note(value.x, depth - 1);
     note(value.y, depth - 1);
