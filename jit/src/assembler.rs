@@ -1,6 +1,7 @@
 //! Reading the heap's layout and calling the runtime in Cranelift instructions, for both tiers.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use caroni_heap::{FastPaths, Header};
 use caroni_runtime::{Abi, ElementType, ElementsKind, Kind, Shape, ShapeFlags, Word};
@@ -17,6 +18,8 @@ use crate::shorthands::Shorthands;
 
 /// The offset of the high half of a header or shape word.
 pub(crate) const HIGH_HALF: usize = 4;
+/// More bytes than this are zeroed by a loop.
+const MAX_UNROLLED_ZEROING: usize = 128;
 
 /// The signatures that a function has imported: by convention, types of the parameters, and result.
 pub(crate) type Signatures = FxHashMap<(CallConv, SmallVec<[Type; 6]>, Option<Type>), SigRef>;
@@ -156,7 +159,7 @@ pub(crate) trait Assembler<'f>: Shorthands<'f> {
         )
     }
 
-    /// Takes `size` bytes of the buffer. The caller writes headers before anything can collect.
+    /// Takes `size` bytes of the buffer. The caller writes all of them before anything can collect.
     fn bump(&mut self, size: Value, exit: Block) -> Value {
         let young = self.address(self.abi().fast_paths);
         self.bump_in(young, size, exit)
@@ -171,6 +174,27 @@ pub(crate) trait Assembler<'f>: Shorthands<'f> {
         self.guard(fits, exit);
         self.store(end, fast_paths, offset_of!(FastPaths, top));
         top
+    }
+
+    /// Zeroes the words at these offsets from `object`.
+    fn zero(&mut self, object: Value, offsets: Range<usize>) {
+        if offsets.len() <= MAX_UNROLLED_ZEROING {
+            offsets.step_by(8).for_each(|offset| self.store_integer(I64, 0, object, offset));
+        } else {
+            let [start, end] = [offsets.start, offsets.end].map(|at| self.add(object, at as i64));
+            self.zero_between(start, end);
+        }
+    }
+
+    /// Zeroes the words from `start` up to `end`, which is further on.
+    fn zero_between(&mut self, start: Value, end: Value) {
+        let step = self.join_block(I64);
+        self.jump_with(step, start);
+        let word = self.enter_join(step);
+        self.store_integer(I64, 0, word, 0);
+        let next = self.add(word, 8);
+        let has_more = self.ins().icmp(IntCC::NotEqual, next, end);
+        self.join_if(has_more, step, next);
     }
 
     fn check_elements_kind(&mut self, shape: Value, least: ElementsKind, exit: Block) {

@@ -251,6 +251,7 @@ impl Collector {
         let marking_time =
             shared.marking.helper_time() + self.cycle.incremental + pause.phases.mark;
         self.plan_next_cycle(&CycleReport {
+            candidates: self.cycle.used_at_start.sum(),
             usage_before,
             usage_after: self.usage(),
             traced: traced.sum(),

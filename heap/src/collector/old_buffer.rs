@@ -23,8 +23,7 @@ impl Collector {
         }
         let memory = self.shared.old.memory();
         let buffer = self.allocators[Kind::Movable].take_up_to(BUFFER_WORDS, group);
-        // SAFETY: nothing refers to the room yet, so no helper reads it.
-        unsafe { memory.zero(buffer.clone()) };
+        memory.poison(buffer.clone());
         self.debt += bytes(buffer.end - buffer.start);
         self.pretenuring.count_old(memory, site, (buffer.end - buffer.start) / group);
         self.old_buffer_start = buffer.start;

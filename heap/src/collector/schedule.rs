@@ -128,8 +128,9 @@ impl Collector {
     }
 
     fn is_marking_behind(&self) -> bool {
-        let (traced, work) = (self.shared.marking.traced().sum(), self.cycle.used_at_start.sum());
-        self.pacer.is_behind(self.cycle.usage_at_start, self.usage(), traced, work)
+        let (traced, candidates) =
+            (self.shared.marking.traced().sum(), self.cycle.used_at_start.sum());
+        self.pacer.is_behind(self.cycle.usage_at_start, self.usage(), traced, candidates)
     }
 
     fn helpers_are_absent(&mut self) -> bool {

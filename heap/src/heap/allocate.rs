@@ -87,8 +87,9 @@ impl Heap {
         // SAFETY: the caller's contract.
         let size = unsafe { layout_in(shape) }.size(aux);
         let header = Header::new(self.compress(shape), aux);
-        self.allocate_inline(header, size, space)
-            .map_or_else(|| self.allocate_slowly(header, size, space, roots), Ok)
+        // SAFETY: the size is the shape's.
+        let bumped = (space == Space::Young).then(|| unsafe { self.fast.bump(header, size) });
+        bumped.flatten().map_or_else(|| self.allocate_slowly(header, size, space, roots), Ok)
     }
 
     /// As [`allocate`](Self::allocate), but never collects, and so fails whenever the young
@@ -101,7 +102,9 @@ impl Heap {
         // SAFETY: the caller's contract.
         let size = unsafe { layout_in(shape) }.size(aux);
         let header = Header::new(self.compress(shape), aux);
-        self.allocate_inline(header, size, space).or_else(|| {
+        // SAFETY: the size is the shape's.
+        let bumped = (space == Space::Young).then(|| unsafe { self.fast.bump(header, size) });
+        bumped.flatten().or_else(|| {
             let object = self.collector.borrow_mut().try_allocate(&self.fast, size, space)?;
             Some(self.initialize(object, header))
         })
@@ -141,15 +144,6 @@ impl Heap {
     /// Takes the old buffer away. No object in it is being filled without the barrier.
     pub fn close_old_buffer(&self) {
         self.collector.borrow_mut().close_old_buffer(&self.fast);
-    }
-
-    #[inline(always)]
-    fn allocate_inline(&self, header: Header, size: usize, space: Space) -> Option<Address> {
-        let object =
-            (space == Space::Young && size <= MAX_INLINE_SIZE).then(|| self.fast.bump(size))??;
-        // SAFETY: the buffer is young memory that is now this object's.
-        unsafe { object.store_word(header.to_bits()) };
-        Some(object)
     }
 
     #[inline(never)]

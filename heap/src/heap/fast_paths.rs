@@ -2,14 +2,15 @@
 
 use std::cell::Cell;
 
-use crate::Address;
 use crate::address::WORD;
 use crate::memory::{Memory, bytes};
+use crate::{Address, Header, MAX_INLINE_SIZE};
 
 /// The words that inline allocation and the barrier's filter read, in Rust and in compiled code.
 #[repr(C)]
 pub struct FastPaths {
-    /// The next free byte of the young allocation buffer.
+    /// The next free byte of the young allocation buffer. Whoever advances it writes every word
+    /// that it passes, before the next safepoint.
     pub top: Cell<usize>,
     /// The end of that buffer.
     pub limit: Cell<usize>,
@@ -84,13 +85,30 @@ impl FastPaths {
             && self.distance(host.to_word()) >= self.nursery_limit.get()
     }
 
-    /// Takes `size` bytes from the buffer, if it has them.
+    /// Makes an object of `size` bytes, zeroed but for its header, if the buffer has room.
+    ///
+    /// # Safety
+    /// `size` is what the header implies, and the header's shape is alive.
     #[inline(always)]
-    pub fn bump(&self, size: usize) -> Option<Address> {
+    pub unsafe fn bump(&self, header: Header, size: usize) -> Option<Address> {
         let top = self.top.get();
-        (size <= self.limit.get() - top).then(|| {
-            self.top.set(top + size);
-            Address::new(top)
-        })
+        if size > MAX_INLINE_SIZE || size > self.limit.get() - top {
+            return None;
+        }
+        self.top.set(top + size);
+        let object = Address::new(top);
+        // SAFETY: the `size` bytes are young memory that is now this object's, and no store leaves them.
+        unsafe {
+            let zero = |offset, length| object.plus(offset).as_ptr::<u8>().write_bytes(0, length);
+            // Two stores of a fixed size, which may overlap, spare most objects a call.
+            match size {
+                ..16 => {}
+                16..=32 => [0, size - 16].into_iter().for_each(|offset| zero(offset, 16)),
+                33..=64 => [0, size - 32].into_iter().for_each(|offset| zero(offset, 32)),
+                _ => zero(0, size),
+            }
+            object.store_word(header.to_bits());
+        }
+        Some(object)
     }
 }

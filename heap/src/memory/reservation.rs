@@ -182,6 +182,15 @@ impl<'a> Memory<'a> {
         unsafe { cells.as_ptr().cast_mut().write_bytes(0, cells.len()) }
     }
 
+    /// In a debug build, fills `range` with references to no object, so that a word which the VM
+    /// leaves unwritten shows.
+    #[inline(always)]
+    pub(crate) fn poison(self, range: Range<Offset>) {
+        if cfg!(debug_assertions) {
+            range.for_each(|word| self.store(word, self.reference(1)));
+        }
+    }
+
     /// Copies `object`, with the header that it had when it was read, to `to`.
     ///
     /// # Safety

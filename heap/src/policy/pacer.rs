@@ -16,6 +16,8 @@ const MARGIN: f64 = 1.25;
 
 /// What a finished marking measured.
 pub(crate) struct CycleReport {
+    /// The bytes in old objects when it began.
+    pub(crate) candidates: usize,
     pub(crate) usage_before: usize,
     pub(crate) usage_after: usize,
     /// Bytes found by tracing. The rest of what is left was allocated black, and may be dead.
@@ -27,6 +29,8 @@ pub(crate) struct Pacer {
     growth: Rate,
     speed: Rate,
     traced: usize,
+    /// The share of the old objects that the last cycle found alive.
+    survival: f64,
     /// The usage that the last cycle left, and when.
     baseline: (usize, Instant),
     headroom: usize,
@@ -42,6 +46,7 @@ impl Pacer {
             growth: Rate::guess(100.0),
             speed: Rate::guess(500.0),
             traced: 0,
+            survival: 1.0,
             baseline: (0, now),
             headroom: 0,
             trigger: 0,
@@ -56,6 +61,7 @@ impl Pacer {
         self.growth.observe(report.usage_before.saturating_sub(usage), now - since);
         self.speed.observe(report.traced, report.marking_time);
         self.traced = report.traced;
+        self.survival = report.traced as f64 / report.candidates.max(1) as f64;
         self.baseline = (report.usage_after, now);
     }
 
@@ -83,8 +89,17 @@ impl Pacer {
     }
 
     /// Whether a marking that began at usage `start` has used more of its allowance for growth than
-    /// it has done of its `work`.
-    pub(crate) fn is_behind(&self, start: usize, usage: usize, traced: usize, work: usize) -> bool {
+    /// it has done of its work. Of the `candidates`, as many are expected to be alive as last time,
+    /// and all of them once that has proved wrong.
+    pub(crate) fn is_behind(
+        &self,
+        start: usize,
+        usage: usize,
+        traced: usize,
+        candidates: usize,
+    ) -> bool {
+        let expected = (candidates as f64 * (MARGIN * self.survival).min(1.0)) as usize;
+        let work = if traced < expected { expected } else { candidates };
         let allowance = self.target.saturating_sub(start).max(self.headroom / 4);
         let spent = usage.saturating_sub(start) as f64 / allowance as f64;
         // Helpers are slow to start, and the first quarter is theirs.
@@ -103,8 +118,13 @@ mod tests {
         let start = Instant::now();
         let mut pacer = Pacer::new(ceiling, start);
         let marking_time = Duration::from_millis(100);
-        let report =
-            CycleReport { usage_before: growth, usage_after: live, traced: live, marking_time };
+        let report = CycleReport {
+            candidates: growth,
+            usage_before: growth,
+            usage_after: live,
+            traced: live,
+            marking_time,
+        };
         pacer.observe(&report, start + Duration::from_secs(1));
         pacer.plan(live, ceiling);
         pacer
@@ -123,5 +143,14 @@ mod tests {
         assert!(45 * MB < pacer.trigger && pacer.trigger < pacer.target && pacer.target < 64 * MB);
         assert!(!pacer.is_behind(pacer.trigger, pacer.trigger, 0, 45 * MB));
         assert!(pacer.is_behind(pacer.trigger, pacer.target, 44 * MB, 45 * MB));
+    }
+
+    #[test]
+    fn marking_is_paced_by_what_survived_until_more_does() {
+        let pacer = after(100 * MB, 400 * MB, 4096 * MB);
+        let start = pacer.trigger;
+        let is_behind =
+            |traced| pacer.is_behind(start, start.midpoint(pacer.target), traced * MB, 400 * MB);
+        assert_eq!([30, 60, 126, 140].map(is_behind), [true, false, true, false]);
     }
 }

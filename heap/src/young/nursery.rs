@@ -1,12 +1,12 @@
 //! The two semispaces.
 //!
 //! ```text
-//! | survivors | new objects | zeroed buffer | not yet zeroed |  decommitted  |
-//! start    age_mark        top            limit             end
+//! | survivors | new objects |   buffer   |    free    |  decommitted  |
+//! start    age_mark        top         limit         end
 //! ```
 //!
-//! `top` and `limit` are the VM's, in [`FastPaths`]. The buffer is zeroed a little at a time, so that
-//! the program finds it in the cache.
+//! `top` and `limit` are the VM's, in [`FastPaths`]. The buffer is not zeroed: the cache misses of
+//! doing that in bulk stall the program, while those of its own stores overlap with its work.
 
 use std::ops::Range;
 
@@ -80,19 +80,19 @@ impl Nursery {
         size: u32,
     ) -> Option<Offset> {
         let memory = old.memory();
-        let [top, zeroed] =
-            [&fast.top, &fast.limit].map(|at| memory.offset(Address::new(at.get())));
+        let [top, limit] = [&fast.top, &fast.limit].map(|at| memory.offset(Address::new(at.get())));
         let end = self.starts[0] + self.size;
         if size > end - top {
             return None;
         }
-        if top + size > zeroed {
+        if top + size > limit {
             let buffer = if self.stress || self.is_buffer_withheld { 0 } else { BUFFER_WORDS };
             let limit = end.min(top + size + buffer);
-            // SAFETY: only the mutator touches the young generation outside a pause.
-            unsafe { memory.zero(zeroed..limit) };
+            memory.poison(top..limit);
             fast.set_limit(memory.address(limit).get());
         }
+        // SAFETY: only the mutator touches the young generation outside a pause.
+        unsafe { memory.zero(top..top + size) };
         fast.top.set(memory.address(top + size).get());
         Some(top)
     }

@@ -25,7 +25,7 @@ use crate::protocol::{forwarding, publication};
 use crate::roots::RootSet;
 use crate::space::{Allocator, Buffer, OldGeneration};
 use crate::sync::lock;
-use crate::{Address, Header};
+use crate::{Address, Header, os};
 
 /// How much of to-space a parallel worker takes at a time.
 const CHUNK_WORDS: u32 = 1024;
@@ -181,6 +181,7 @@ impl<'a, 'plan, const PARALLEL: bool> Worker<'a, 'plan, PARALLEL> {
         // Remembered words are scattered. Reading a packet of them first lets the misses overlap.
         match packet {
             Packet::Slots(slots) => {
+                slots.iter().rev().for_each(|&slot| os::prefetch(memory.address(slot)));
                 slots.iter().rev().for_each(|&slot| self.push_slot(slot, memory.load(slot)))
             }
             Packet::Headers(hosts) => {

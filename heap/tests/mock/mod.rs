@@ -13,8 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use caroni_heap::{
-    Address, Cause, Collection, Config, GcEvent, Header, Heap, Layout, MAX_INLINE_SIZE,
-    OutOfMemory, Roots, Space, Tail,
+    Address, Cause, Collection, Config, GcEvent, Header, Heap, Layout, OutOfMemory, Roots, Space, Tail,
 };
 pub use random::Random;
 
@@ -147,13 +146,10 @@ impl Vm {
     pub fn try_new(&self, shape: Address, aux: usize, space: Space) -> Result<Value, OutOfMemory> {
         let fast = self.fast_paths();
         let size = Layout::from_bits(self.load(shape.to_word(), 0)).size(aux as u32);
-        let top = Address::new(fast.top.get());
-        if space == Space::Young && size <= MAX_INLINE_SIZE && top.get() + size <= fast.limit.get()
-        {
-            fast.top.set(top.get() + size);
-            // SAFETY: the buffer's next bytes are now this object's.
-            unsafe { top.store_word(Header::new(self.heap.compress(shape), aux as u32).to_bits()) };
-            return Ok(top.to_word());
+        let header = Header::new(self.heap.compress(shape), aux as u32);
+        // SAFETY: the size is the shape's.
+        if space == Space::Young && let Some(object) = unsafe { fast.bump(header, size) } {
+            return Ok(object.to_word());
         }
         // SAFETY: the module's convention.
         unsafe { self.heap.allocate(shape, aux as u32, space, &self.stack) }.map(Address::to_word)

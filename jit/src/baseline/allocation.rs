@@ -1,6 +1,6 @@
 //! Inline allocation, and the write barrier.
 //!
-//! The young allocation buffer is zeroed, and stores to a young object need no barrier.
+//! Every word of a new object is written, and stores to a young object need no barrier.
 
 use caroni_bytecode::{CacheSlot, ConstantIndex, Register, RegisterList};
 use caroni_heap::{Header, MAX_INLINE_SIZE, PRETENURE};
@@ -39,11 +39,13 @@ impl Emitter<'_, '_> {
         self.builder.switch_to_block(done);
     }
 
-    /// The shape must be one that the function or its realm keeps alive.
-    fn allocate(&mut self, header: Header, size: usize, exit: Block) -> Value {
-        let size = self.integer(I64, size as i64);
-        let object = self.bump(size, exit);
+    /// An object of `size` bytes. The caller fills those after the header up to `filled`, and the rest
+    /// are zero. The shape must be one that the function or its realm keeps alive.
+    fn allocate(&mut self, header: Header, filled: usize, size: usize, exit: Block) -> Value {
+        let bytes = self.integer(I64, size as i64);
+        let object = self.bump(bytes, exit);
         self.store_integer(I64, header.to_bits() as i64, object, 0);
+        self.zero(object, filled..size);
         object
     }
 
@@ -64,7 +66,8 @@ impl Emitter<'_, '_> {
             self.always_slow();
         } else {
             self.effect_with_slow_path(|emitter, slow| {
-                let context = emitter.allocate(Header::new(shape_id, slot_count), size, slow);
+                let header = Header::new(shape_id, slot_count);
+                let context = emitter.allocate(header, Context::TAIL_OFFSET, size, slow);
                 let previous = emitter.load_register(Register::CONTEXT);
                 emitter.store(previous, context, Context::PREVIOUS_OFFSET);
                 emitter.store(context, emitter.frame, Frame::offset_of(Register::CONTEXT));
@@ -87,6 +90,7 @@ impl Emitter<'_, '_> {
             emitter.store(header, closure, 0);
             emitter.store(info, closure, JsFunction::SHARED_OFFSET);
             emitter.store(context, closure, JsFunction::CONTEXT_OFFSET);
+            emitter.store_integer(I64, 0, closure, JsFunction::PROTOTYPE_OR_SHAPE_OFFSET);
             closure
         });
         self.acc_is_object();
@@ -100,7 +104,8 @@ impl Emitter<'_, '_> {
         let Some(shape) = self.site(site).entry.shape else { return self.always_slow() };
         self.with_slow_path(|emitter, slow| {
             emitter.check_not_pretenured(site, slow);
-            let object = emitter.allocate(Header::new(shape.id, 0), shape.instance_size, slow);
+            let (header, filled) = (Header::new(shape.id, 0), 8 * (1 + values.iter().count()));
+            let object = emitter.allocate(header, filled, shape.instance_size, slow);
             for (word, register) in (1..).zip(values.iter()) {
                 let value = emitter.load_register(register);
                 emitter.store(value, object, word * 8);
@@ -160,7 +165,7 @@ impl Emitter<'_, '_> {
         self.check_not_pretenured(site, exit);
         let (header, length) = (Header::new(shape.id, 0), values.len() as u32);
         if length == 0 {
-            return self.allocate(header, shape.instance_size, exit);
+            return self.allocate(header, 8, shape.instance_size, exit);
         }
         let size = self.integer(I64, (shape.instance_size + Elements::LAYOUT.size(length)) as i64);
         let array = self.bump(size, exit);
@@ -169,6 +174,7 @@ impl Emitter<'_, '_> {
         let aux = self.shift_left(offset, Header::AUX_SHIFT);
         let header = self.or(aux, header.to_bits());
         self.store(header, array, 0);
+        self.zero(array, 8..shape.instance_size + Elements::TAIL_OFFSET);
         self.store_integer(I32, length.into(), array, JsArray::LENGTH_OFFSET);
         let store_header = Header::new(self.job.abi.kind_shapes[Kind::Elements as usize], length);
         self.store_integer(I64, store_header.to_bits() as i64, store, 0);

@@ -220,6 +220,8 @@ impl Emitter<'_, '_> {
         let header_size = self.integer(I64, 8);
         let size = self.indexed(header_size, capacity);
         let object = self.bump(size, slow);
+        let end = self.ins().iadd(object, size);
+        self.zero_between(object, end);
         let header = self.compress(shape);
         self.store(header, object, 0);
         self.jump_with(join, object);

@@ -190,8 +190,12 @@ impl Builder<'_, '_> {
         function: NodeId,
         slot: PrototypeSlot,
     ) -> Built<NodeId> {
-        let held = self.load(Field::InitialShape, function);
-        self.require_same(held, slot.held, Reason::WrongPrototype)?;
+        if let Some(expected) = slot.held {
+            let held = self.load(Field::InitialShape, function);
+            self.require_same(held, expected, Reason::WrongPrototype)?;
+        } else {
+            self.rely();
+        }
         Ok(self.object(slot.prototype))
     }
 

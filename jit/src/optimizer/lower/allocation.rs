@@ -1,9 +1,10 @@
 //! Allocating a group of objects in one piece.
 
+use std::collections::BTreeSet;
 use std::mem::offset_of;
 
 use caroni_heap::{FastPaths, PRETENURE};
-use caroni_runtime::optimized::{Allocation, AllocationSite, Safepoint, Work, abi};
+use caroni_runtime::optimized::{Allocation, AllocationSite, FieldPlace, Safepoint, Work, abi};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
@@ -78,13 +79,40 @@ impl Lowering<'_, '_> {
         let buffer = self.advised_buffer(group.iter().map(|(_, it)| it.site), rare);
         let total = self.integer(I64, group.iter().map(|(_, it)| it.size as i64).sum());
         let (start, mut offset) = (self.bump_in(buffer, total, rare), 0);
-        let place = |&(_, Allocation { header, size, .. }): &(NodeId, _)| {
+        let place = |&(node, Allocation { header, size, .. }): &(NodeId, _)| {
             self.store_integer(I64, header.to_bits() as i64, start, offset);
+            let mut unfilled = 8;
+            for slot in self.slots_filled_at_once(node) {
+                self.zero(start, offset + unfilled..offset + slot);
+                unfilled = slot + 8;
+            }
+            self.zero(start, offset + unfilled..offset + size);
             let object = if offset == 0 { start } else { self.add(start, offset as i64) };
             offset += size;
             object
         };
         group.iter().map(place).collect()
+    }
+
+    /// The offsets, in order, of the slots of a new object that are stored to before anything can
+    /// read them: a load, the runtime after an exit, or the collector.
+    fn slots_filled_at_once(&self, object: NodeId) -> BTreeSet<usize> {
+        let graph = self.graph;
+        let nodes = self.following.iter().map(|&node| &graph[node]);
+        let reads_slots = |node: &Node| {
+            matches!(node.op, Op::Load(_) | Op::LoadElement | Op::Helper(_) | Op::Generic(_))
+        };
+        let undisturbed = nodes.take_while(|node| {
+            node.checkpoint.is_none() && !node.is_safepoint() && !reads_slots(node)
+        });
+        let slot = |node: &Node| match node.op {
+            Op::Store(field) if graph.root(node.inputs[0]) == object => match field.place()? {
+                FieldPlace::Slot(offset) => Some(offset as usize),
+                _ => None,
+            },
+            _ => None,
+        };
+        undisturbed.filter_map(slot).collect()
     }
 
     /// Each object has a safepoint of its own, so that a profiler sees where it comes from.

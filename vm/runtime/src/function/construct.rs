@@ -31,6 +31,16 @@ impl<'h> Raw<'h, JsObject> {
 }
 
 impl Raw<'_, JsFunction> {
+    /// Sets the `prototype` property. Nothing else takes a settled initial shape away.
+    pub(crate) fn replace_prototype(self, prototype: Raw<'_, Value>) {
+        let settled = self.upcast::<JsObject>().settled_initial_shape();
+        self.set_prototype_or_shape(prototype);
+        if let Some(shape) = settled {
+            self.shared().set_prototype_changes(true);
+            self.isolate.recheck(shape.id());
+        }
+    }
+
     /// How many properties the source of a constructor and those of its parent classes assign.
     fn assigned_properties(self) -> u8 {
         let lineage = std::iter::successors(Some(self), |class| class.direct_prototype()?.cast());

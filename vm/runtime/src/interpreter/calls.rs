@@ -58,8 +58,10 @@ impl Machine<'_> {
         }
         let shape = new_target.cast::<JsObject>()?.settled_initial_shape()?;
         // SAFETY: the size is the shape's.
-        unsafe { self.isolate.bump(Header::new(shape.id(), 0), shape.layout().size(0)) }
-            .map(Word::pointer)
+        unsafe {
+            self.isolate.fast_paths().bump(Header::new(shape.id(), 0), shape.layout().size(0))
+        }
+        .map(Word::pointer)
     }
 
     /// Calls a callable. An interpreted function with nothing to attend to runs in this same loop.

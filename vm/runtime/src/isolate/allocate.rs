@@ -1,27 +1,13 @@
 //! Allocation and collection. Everything that can move objects passes through here.
 
 use caroni_heap::{
-    Address, Cause, Charge, Collection, Header, Layout, MAX_INLINE_SIZE, SHAPE_SIZE, Space,
+    Address, Cause, Charge, Collection, Header, Layout, SHAPE_SIZE, Space,
 };
 
 use crate::*;
 
 /// Scratch space up to this size is not worth charging.
 pub(crate) const UNCHARGED_SCRATCH: usize = 256 << 10;
-
-impl Isolate {
-    /// Takes zeroed memory from the young allocation buffer and gives it a header, if there is room.
-    ///
-    /// # Safety
-    /// `size` is what the header implies, and the header's shape is alive.
-    #[inline(always)]
-    pub(crate) unsafe fn bump(&self, header: Header, size: usize) -> Option<Address> {
-        let object = (size <= MAX_INLINE_SIZE).then(|| self.fast_paths().bump(size))??;
-        // SAFETY: the memory is ours now.
-        unsafe { object.store_word(header.to_bits()) };
-        Some(object)
-    }
-}
 
 impl<'s> Cx<'s> {
     /// Allocates an instance of `shape`, zeroed, with `aux` in its header.
@@ -39,7 +25,9 @@ impl<'s> Cx<'s> {
             let size = shape.layout().size(aux);
             // SAFETY: the size is the shape's, and the caller vouches for the type.
             unsafe {
-                if let Some(object) = self.isolate.bump(Header::new(shape.id(), aux), size) {
+                if let Some(object) =
+                    self.isolate.fast_paths().bump(Header::new(shape.id(), aux), size)
+                {
                     return Ok(self.root_word(Word::pointer(object)));
                 }
             }

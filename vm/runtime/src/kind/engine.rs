@@ -221,6 +221,8 @@ kinds! {
             expected_properties: u8,
             /// It is a [`StandIn`](optimized::StandIn), and shows as a built-in.
             is_stand_in: bool,
+            /// One of its closures has had its `prototype` replaced after it made many objects.
+            prototype_changes: bool,
         }
         private {
             /// The functions and scopes among its constants, which outlive a flush of its code.

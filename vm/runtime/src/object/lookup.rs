@@ -230,7 +230,7 @@ impl<'s> Cx<'s> {
                 alias.context().set_at(alias.index() as usize, value);
             }
             Location::Derived(Derived::FunctionPrototype) => {
-                holder.expect::<JsFunction>().set_prototype_or_shape(value)
+                self.raw(holder).expect::<JsFunction>().replace_prototype(self.raw(value))
             }
             _ => self.put_named(holder, key, value, Details::data(found.details.attributes()))?,
         }

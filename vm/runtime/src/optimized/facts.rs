@@ -34,6 +34,9 @@ pub(super) enum Fact {
     /// Of the shape that owns the field with this index.
     FieldIsConstant(u16),
 
+    /// It is the shape of the objects that this function constructs.
+    IsInitialShapeOf(ConstantId),
+
     // Of a scope.
     HasOneContext,
     SlotIsConstant(u32),
@@ -49,6 +52,7 @@ impl Fact {
             Self::Keeps { .. } | Self::Derives(_) => "a prototype or the globals were rearranged",
             Self::Holds { .. } => "a global or a property of a prototype changed",
             Self::FieldIsConstant(_) => "a constant field changed",
+            Self::IsInitialShapeOf(_) => "the prototype of a constructor was replaced",
             Self::HasOneContext => "the enclosing function ran again",
             Self::SlotIsConstant(_) => "a captured variable changed",
             Self::FlagIsSet if subject == BUFFERS_ARE_FIXED => "a buffer was detached or resized",
@@ -88,6 +92,10 @@ impl Fact {
                 find(key).is_some_and(|(table, at)| table.details(at).as_derived().is_some())
             }
             Self::FieldIsConstant(index) => !shape().field_changes(index),
+            Self::IsInitialShapeOf(function) => {
+                code.constant(function).expect::<JsObject>().settled_initial_shape()
+                    == Some(shape())
+            }
             Self::HasOneContext => !shape().is_repeated(),
             Self::SlotIsConstant(index) => !shape().slot_changes(index),
             Self::FlagIsSet if subject == BUFFERS_ARE_FIXED => {

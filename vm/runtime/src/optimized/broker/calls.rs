@@ -40,7 +40,8 @@ pub enum Target {
 /// The `prototype` of a function, which is the same for as long as its slot holds `held`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PrototypeSlot {
-    pub held: ConstantId,
+    /// `None` if the code relies on that as a fact.
+    pub held: Option<ConstantId>,
     pub prototype: ConstantId,
 }
 
@@ -122,8 +123,14 @@ impl<'h> Broker<'h> {
     pub(super) fn slot_of(&self, function: Raw<'h, JsFunction>) -> Option<PrototypeSlot> {
         let (held, prototype) =
             (function.prototype_or_shape()?, function.known_prototype()?.cast::<JsObject>()?);
+        let held = self.add_under(prototype.as_value(), held);
+        let shape = function.upcast::<JsObject>().settled_initial_shape();
+        let lasting = shape.filter(|_| !function.shared().prototype_changes());
+        if let Some(shape) = lasting {
+            self.rely_on(shape, Fact::IsInitialShapeOf(self.add(function)));
+        }
         Some(PrototypeSlot {
-            held: self.add_under(prototype.as_value(), held),
+            held: lasting.is_none().then_some(held),
             prototype: self.add(prototype),
         })
     }
