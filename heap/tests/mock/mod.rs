@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use caroni_heap::{
-    Address, Cause, Collection, Config, GcEvent, Header, Heap, Layout, OutOfMemory, Roots, Space, Tail,
+    Address, Cause, Collection, Config, GcEvent, Header, Heap, Layout, OutOfMemory, Roots, Space,
+    Tail,
 };
 pub use random::Random;
 
@@ -148,7 +149,9 @@ impl Vm {
         let size = Layout::from_bits(self.load(shape.to_word(), 0)).size(aux as u32);
         let header = Header::new(self.heap.compress(shape), aux as u32);
         // SAFETY: the size is the shape's.
-        if space == Space::Young && let Some(object) = unsafe { fast.bump(header, size) } {
+        if space == Space::Young
+            && let Some(object) = unsafe { fast.bump(header, size) }
+        {
             return Ok(object.to_word());
         }
         // SAFETY: the module's convention.

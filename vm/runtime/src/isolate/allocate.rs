@@ -1,8 +1,6 @@
 //! Allocation and collection. Everything that can move objects passes through here.
 
-use caroni_heap::{
-    Address, Cause, Charge, Collection, Header, Layout, SHAPE_SIZE, Space,
-};
+use caroni_heap::{Address, Cause, Charge, Collection, Header, Layout, SHAPE_SIZE, Space};
 
 use crate::*;
 
