@@ -13,8 +13,10 @@ use caroni_runtime::{Compiler, Draft, Interrupts, Job, Output, PatternJob};
 use crate::backend::{Backend, Scratch};
 use crate::{optimizer, pattern};
 
-/// Where cores are few, the two workers share one and leave the program its own.
-const NICENESS: i32 = 5;
+/// Where cores are few, the two workers share one and leave the program its own. Of that one the
+/// optimizer gets most, since its code makes baseline code needless.
+const OPTIMIZER_NICENESS: i32 = 2;
+const BASELINE_NICENESS: i32 = 12;
 
 type Finished = (u64, Option<Box<dyn Output>>);
 
@@ -42,13 +44,14 @@ impl Task {
 
 struct Worker {
     name: &'static str,
+    niceness: i32,
     /// `None` if the thread could not be started, in which case nothing is compiled.
     tasks: OnceCell<Option<Sender<Task>>>,
 }
 
 impl Worker {
-    fn new(name: &'static str) -> Self {
-        Self { name, tasks: OnceCell::new() }
+    fn new(name: &'static str, niceness: i32) -> Self {
+        Self { name, niceness, tasks: OnceCell::new() }
     }
 
     fn send(
@@ -58,10 +61,11 @@ impl Worker {
     ) {
         let start = || {
             let (tasks, submitted) = channel::<Task>();
+            let niceness = self.niceness;
             let serve = move || {
                 // Elsewhere the setting is that of the whole process. Failing to change it is harmless.
                 if cfg!(target_os = "linux") {
-                    _ = rustix::process::nice(NICENESS);
+                    _ = rustix::process::nice(niceness);
                 }
                 // The buffers last as long as the tasks keep coming, and are no burden in between.
                 while let Ok(first) = submitted.recv() {
@@ -93,8 +97,8 @@ impl Queue {
     pub(crate) fn new(backend: Backend) -> Self {
         Self {
             backend: Arc::new(backend),
-            baseline: Worker::new("caroni-compiler"),
-            optimizer: Worker::new("caroni-optimize"),
+            baseline: Worker::new("caroni-compiler", BASELINE_NICENESS),
+            optimizer: Worker::new("caroni-optimize", OPTIMIZER_NICENESS),
             finished: channel(),
             presence: Arc::new(()),
         }

@@ -84,6 +84,7 @@ tests! {
     fn unknown_flag(caroni) {
         caroni.run(&["--frobnicate", "main.js"]).refuses(9, "unknown flag --frobnicate");
         caroni.run(&["--expose-cg", "main.js"]).refuses(9, "did you mean --expose-gc?");
+        caroni.run(&["--use-strict", "main.js"]).refuses(9, "--use-strict; see caroni --help");
     }
 
     fn senseless_values(caroni) {

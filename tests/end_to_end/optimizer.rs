@@ -69,6 +69,32 @@ for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));
         run(caroni, &[], source).prints("2 true");
     }
 
+    fn a_constructor_may_get_another_prototype(caroni) {
+        let source = "const ways = [(C, value) => { C.prototype = value; }, (C, value) => Object.defineProperty(C, 'prototype', { value })];
+            for (const replace of ways) {
+              const [Point, probe] = new Function(`function Point() { this.x = ${ways.indexOf(replace)}; }
+                return [Point, (old, between) => { between(); return [old instanceof Point, new Point().tag]; }];`)();
+              const old = new Point();
+              const steps = [() => 0, () => 1, () => replace(Point, { tag: 'new' })];
+              for (let turn = 0; turn < 100; turn++) probe(old, steps[turn % 2]);
+              optimize(probe, old, steps[0]);
+              console.log(isOptimized(probe), ...probe(old, steps[0]), ...probe(old, steps[2]), isOptimized(probe));
+            }";
+        let line = "true true undefined false new false";
+        run(caroni, &[], source).prints(&[line, line].join("\n"));
+    }
+
+    fn the_first_element_gives_an_array_its_kind(caroni) {
+        let source = "class List extends Array {}
+            const add = (array, value) => { array[array.length] = value; return array; };
+            for (let turn = 0; turn < 20; turn++) add([], turn), add(new List(), turn);
+            optimize(add, [], 1);
+            const kind = (a) => [%HasSmiElements(a), %HasDoubleElements(a), %HasObjectElements(a)].indexOf(true);
+            const all = [Array, List].flatMap((make) => [1, 0.5, 'a'].map((value) => add(new make(), value)));
+            console.log(...all.map((a) => `${a.constructor.name}:${a}:${kind(a)}`), isOptimized(add));";
+        run(caroni, &[], source).prints("Array:1:0 Array:0.5:1 Array:a:2 List:1:0 List:0.5:1 List:a:2 true");
+    }
+
     fn a_function_with_too_much_live_state_is_refused(caroni) {
         let source = "function make(count) {
               const names = Array.from({ length: count }, (_, index) => `v${index}`);

@@ -5,6 +5,7 @@
 //! its renewal, and before any pause or walk.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Collector;
 use crate::memory::{Kind, Offset, bytes, words};
@@ -46,21 +47,22 @@ impl Collector {
     fn record_buffer(&mut self, buffer: Range<Offset>) {
         let shared = self.shared.clone();
         let memory = shared.old.memory();
-        let end = if self.is_marking() { memory.end() } else { memory.nursery_end };
-        let of_interest = memory.region(1..end);
+        let is_marking = self.is_marking();
+        let end = if is_marking { memory.end() } else { memory.nursery_end };
+        let (of_interest, own) = (memory.region(1..end), memory.region(buffer.clone()));
         for object in memory.objects(buffer.clone()) {
-            self.record_shape(object.header.shape_id());
-            let mut record = |word, target| {
-                if !buffer.contains(&target) {
-                    self.record_store(object.start, word, target);
-                }
-            };
-            if (1..end).contains(&object.storage()) {
-                record(object.start, object.storage());
+            if is_marking {
+                self.record_shape(object.header.shape_id());
             }
-            for slot in object.slots() {
-                if let Some(target) = of_interest.referent(memory.load(slot)) {
-                    record(slot, target);
+            let storage = object.storage();
+            if (1..end).contains(&storage) && !buffer.contains(&storage) {
+                self.record_store(object.start, object.start, storage);
+            }
+            let slots = object.slots();
+            for (slot, cell) in (slots.start..).zip(memory.cells(slots)) {
+                let value = cell.load(Relaxed);
+                if let (Some(target), None) = (of_interest.referent(value), own.referent(value)) {
+                    self.record_store(object.start, slot, target);
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::Rate;
 /// The price of collection time in memory. Minimising `headroom + PRICE × the share of time spent
 /// marking` gives `headroom = √(PRICE × live × growth / speed)` (Kirisame, Shenoy and Panchekha,
 /// "Optimal Heap Limits for Reducing Browser Memory Use").
-const PRICE: f64 = (384 << 20) as f64;
+const PRICE: f64 = (1 << 30) as f64;
 const MIN_HEADROOM: usize = 8 << 20;
 /// Marking starts this much earlier than it is expected to need.
 const MARGIN: f64 = 1.25;
@@ -74,7 +74,7 @@ impl Pacer {
         let balanced = (PRICE * growth_per_marking).sqrt() as usize;
         // A heap at its limit is for the last resort to deal with, not for one cycle after another.
         let room = (ceiling.saturating_sub(usage) / 4 * 3).max(ceiling / 64);
-        self.headroom = balanced.clamp(usage / 8, usage + usage / 2).max(MIN_HEADROOM).min(room);
+        self.headroom = balanced.clamp(usage / 8, 2 * usage).max(MIN_HEADROOM).min(room);
         self.target = usage + self.headroom;
         let lead = (MARGIN * growth_per_marking) as usize;
         self.trigger = self.target - lead.clamp(self.headroom / 8, self.headroom / 4 * 3);

@@ -184,7 +184,7 @@ pub(crate) enum Op {
     CodeUnit,
     /// `(value, prototype)`: whether that is in its chain. It deoptimizes at a proxy.
     Inherits,
-    /// A zeroed object, by `Graph::allocations`.
+    /// An object, zeroed but for the slots that are stored to at once, by `Graph::allocations`.
     Allocate(u32),
 
     Helper(Helper),

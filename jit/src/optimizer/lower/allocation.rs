@@ -99,11 +99,13 @@ impl Lowering<'_, '_> {
     fn slots_filled_at_once(&self, object: NodeId) -> BTreeSet<usize> {
         let graph = self.graph;
         let nodes = self.following.iter().map(|&node| &graph[node]);
-        let reads_slots = |node: &Node| {
-            matches!(node.op, Op::Load(_) | Op::LoadElement | Op::Helper(_) | Op::Generic(_))
-        };
         let undisturbed = nodes.take_while(|node| {
-            node.checkpoint.is_none() && !node.is_safepoint() && !reads_slots(node)
+            use Op::*;
+            let is_blind = matches!(
+                node.op,
+                Allocate(_) | Store(_) | Transition { .. } | Box | Int(_) | Float(_) | IntToFloat
+            );
+            is_blind && node.checkpoint.is_none() && !node.is_safepoint()
         });
         let slot = |node: &Node| match node.op {
             Op::Store(field) if graph.root(node.inputs[0]) == object => match field.place()? {

@@ -31,8 +31,8 @@ pub(super) fn fold_allocations(graph: &mut Graph) {
     }
 }
 
-/// Moves each allocation up to the one before it, if no safepoint is between them. An object is
-/// zeroed, and so is fit for the collector long before its fields are stored.
+/// Moves each allocation up to the one before it, if no safepoint is between them. An object's slots
+/// read as zero until they are stored to, so it is fit for the collector from the start.
 fn group(graph: &mut Graph, block: BlockId) {
     let mut nodes = std::mem::take(&mut graph[block].nodes);
     // The positions of the open group, and its bytes.

@@ -145,13 +145,20 @@ fn with_value_rules(command: clap::Command) -> clap::Command {
     })
 }
 
+/// Whether `typed` is `flag` misspelt or cut short, and not just another flag that looks like it.
+fn is_slip(typed: &str, flag: &str) -> bool {
+    flag.starts_with(typed) || strsim::damerau_levenshtein(typed, flag) <= typed.len() / 5
+}
+
 fn one_line(error: &clap::Error) -> String {
     let context = [ContextKind::InvalidArg, ContextKind::SuggestedArg].map(|kind| error.get(kind));
     match (error.kind(), context) {
-        (ErrorKind::UnknownArgument, [Some(flag), Some(similar)]) => {
+        (ErrorKind::UnknownArgument, [Some(flag), Some(similar)])
+            if is_slip(&flag.to_string(), &similar.to_string()) =>
+        {
             format!("unknown flag {flag}; did you mean {similar}?")
         }
-        (ErrorKind::UnknownArgument, [Some(flag), None]) => {
+        (ErrorKind::UnknownArgument, [Some(flag), _]) => {
             format!("unknown flag {flag}; see caroni --help")
         }
         (ErrorKind::InvalidSubcommand, _)

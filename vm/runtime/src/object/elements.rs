@@ -185,6 +185,28 @@ impl<'s> Cx<'s> {
         Ok(())
     }
 
+    /// Gives an array that has no store yet its first element.
+    #[inline]
+    pub(crate) fn start_elements(
+        &mut self,
+        array: Local<'_, JsArray>,
+        value: Local<'_>,
+    ) -> Result<()> {
+        let store = self.allocate_array::<Elements>(grown_capacity(1))?;
+        let object = array.upcast::<JsObject>();
+        let (kind, needed) = (object.elements_kind(), ElementsKind::of(value.word()));
+        // Most arrays have a shape of the realm's, which spares the search among the variants.
+        if self.raw_realm().known_shape(RealmShape::Array(kind)) == Some(self.raw(object).shape()) {
+            object.set_shape(self.realm_shape(RealmShape::Array(kind.join(needed)))?);
+        } else {
+            self.generalize_elements(object, needed)?;
+        }
+        store.set_at(0, value);
+        object.set_first_store(store);
+        array.set_length(1);
+        Ok(())
+    }
+
     /// Makes the elements fast, with a slot for `index`, if that is worth the memory.
     pub(crate) fn make_fast_room(
         &mut self,

@@ -12,14 +12,19 @@ const INHERITED: ShapeFlags = ShapeFlags::CALLABLE.union(ShapeFlags::CONSTRUCTOR
 const VARYING: ShapeFlags = ShapeFlags::NOT_EXTENSIBLE.union(ShapeFlags::DICTIONARY);
 
 impl<'h> Raw<'h, Shape> {
+    #[inline(always)]
     fn find_child(self, hash: u32, is_wanted: impl Fn(Self) -> bool) -> Option<Self> {
         let table = self.transitions()?;
         let mask = table.slot_count() - 1;
-        (0..=mask)
-            .map(|probe| table.slot((hash as usize + probe) & mask))
-            .take_while(|slot| !slot.is_hole())
-            .filter_map(|slot| slot.cast::<Shape>())
-            .find(|&child| is_wanted(child))
+        for probe in 0..=mask {
+            let slot = table.slot((hash as usize + probe) & mask);
+            if slot.is_hole() {
+                break;
+            } else if let Some(child) = slot.cast().filter(|&child| is_wanted(child)) {
+                return Some(child);
+            }
+        }
+        None
     }
 
     /// The existing child of a shape that is no variant, which adds this property.

@@ -96,7 +96,14 @@ collecting! {
 
     /// Stores to fast elements, if they stay fast and are no prototype's.
     fn put_element(cx, object: Local<'s, JsObject>, index: u32, value: Local<'s>) {
-        if index.cast_signed() < 0 || object.shape_has(ShapeFlags::UNIQUE) || !cx.make_fast_room(object, index as usize)? {
+        if index.cast_signed() < 0 || object.shape_has(ShapeFlags::UNIQUE) {
+            return Ok(None);
+        }
+        let is_first = index == 0 && object.elements_kind().is_fast() && cx.raw(object).element_store().is_none();
+        if let Some(array) = object.cast().filter(|_| is_first) {
+            return cx.start_elements(array, value).map(|()| Some(value));
+        }
+        if !cx.make_fast_room(object, index as usize)? {
             return Ok(None);
         }
         cx.put_fast_element(object, index, value).map(|()| Some(value))
