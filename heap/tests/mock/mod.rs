@@ -148,8 +148,8 @@ impl Vm {
         let fast = self.fast_paths();
         let size = Layout::from_bits(self.load(shape.to_word(), 0)).size(aux as u32);
         let header = Header::new(self.heap.compress(shape), aux as u32);
-        // SAFETY: the size is the shape's.
         if space == Space::Young
+            // SAFETY: the size is the shape's.
             && let Some(object) = unsafe { fast.bump(header, size) }
         {
             return Ok(object.to_word());
