@@ -95,6 +95,25 @@ for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));
         run(caroni, &[], source).prints("Array:1:0 Array:0.5:1 Array:a:2 List:1:0 List:0.5:1 List:a:2 true");
     }
 
+    fn an_inlined_async_function_keeps_its_kind(caroni) {
+        let source = "async function next(x) { return x + 1; }
+            async function* count() { for (let x = 0; x < 2; ) yield x = await next(x); }
+            Array.fromAsync(count()).then(console.log);";
+        run(caroni, &["--always-opt"], source).prints("[ 1, 2 ]");
+    }
+
+    fn an_inlined_function_keeps_its_module(caroni) {
+        caroni.write("lib/data.mjs", "export default 'beside';");
+        caroni.write("lib/parts.mjs", "export const meta = () => import.meta, load = () => import('./data.mjs');");
+        caroni.write("app.mjs", format!("import {{ meta, load }} from './lib/parts.mjs'; {STEERING}
+            const both = () => [meta(), load()];
+            for (let turn = 0; turn < 20; turn++) both();
+            optimize(both);
+            const [{{ url }}, loading] = both();
+            console.log(url.endsWith('/lib/parts.mjs'), isOptimized(both), (await loading).default);"));
+        caroni.tool(&["--allow-natives-syntax", "app.mjs"]).prints("true true beside");
+    }
+
     fn a_function_with_too_much_live_state_is_refused(caroni) {
         let source = "function make(count) {
               const names = Array.from({ length: count }, (_, index) => `v${index}`);

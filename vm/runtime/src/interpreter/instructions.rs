@@ -112,11 +112,13 @@ impl<'s> Running<'s> {
         unsafe { self.registers.set(register, value.to_word()) }
     }
 
+    /// Their callee is the function that the instruction is of, which may be inlined in the frame's.
     #[inline(always)]
     pub(super) fn list(self, list: RegisterList) -> Args<'s> {
-        // SAFETY: the operand is from the frame's bytecode.
+        // SAFETY: the operand is from the frame's bytecode. Of the fixed registers only intrinsics
+        // ask for one, the callee, and their windows have it.
         unsafe {
-            Args::new(self.isolate, self.frame, self.registers.register(list.first), list.count)
+            Args::new(self.isolate, self.registers, self.registers.register(list.first), list.count)
         }
     }
 
