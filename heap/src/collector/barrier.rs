@@ -52,7 +52,7 @@ impl Collector {
                 self.mark_for_barrier(|marker| _ = marker.scan_slots(host, part));
             }
         }
-        if self.remembered.entries().len() >= self.max_remembered {
+        if self.remembers_too_much() {
             self.shared.wake();
         }
     }
@@ -87,9 +87,15 @@ impl Collector {
     fn remember(&mut self, word: Offset, is_header: bool) {
         let grew = self.remembered.insert(word, is_header);
         let count = self.remembered.entries().len();
-        if grew && count >= self.max_remembered && count.is_multiple_of(WAKE_INTERVAL) {
+        if grew && self.remembers_too_much() && count.is_multiple_of(WAKE_INTERVAL) {
             self.shared.wake();
         }
+    }
+
+    /// Whether the remembered set holds a pause's worth of work, which makes a scavenge due.
+    #[inline]
+    pub(super) fn remembers_too_much(&self) -> bool {
+        self.remembered.entries().len() >= self.max_remembered
     }
 
     #[inline(never)]

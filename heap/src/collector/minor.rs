@@ -25,8 +25,7 @@ impl Collector {
         // Only a scavenge that the program's own pace brought on says what the next will be like.
         let typical = cause == Cause::AllocationFailure;
         // Survivors that stayed young would keep an overfull set so, and bring on another at once.
-        let is_overfull = self.remembered.entries().len() >= self.max_remembered;
-        let tenures = typical && (is_overfull || self.young_sizer.should_tenure());
+        let tenures = typical && (self.remembers_too_much() || self.young_sizer.should_tenure());
         let promote = if tenures { Promote::All } else { Promote::Aged };
         let mut pause = self.begin_pause(mutator, cause);
         let report = self.evacuate_nursery(mutator, promote, &mut pause);

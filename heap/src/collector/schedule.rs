@@ -40,7 +40,7 @@ impl Collector {
         let paid = self.debt.min(MAX_WEIGHT * PAGE_SIZE);
         self.debt = if self.phase == Phase::Idle { 0 } else { self.debt - paid };
         let weight = (paid.max(request) / PAGE_SIZE).clamp(1, MAX_WEIGHT) as f64;
-        if self.remembered.entries().len() >= self.max_remembered {
+        if self.remembers_too_much() {
             return self.scavenge(mutator, Cause::AllocationFailure);
         }
         if !self.young_attachments.is_empty()

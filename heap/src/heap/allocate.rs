@@ -85,11 +85,8 @@ impl Heap {
         roots: &dyn Roots,
     ) -> Result<Address, OutOfMemory> {
         // SAFETY: the caller's contract.
-        let size = unsafe { layout_in(shape) }.size(aux);
-        let header = Header::new(self.compress(shape), aux);
-        // SAFETY: the size is the shape's.
-        let bumped = (space == Space::Young).then(|| unsafe { self.fast.bump(header, size) });
-        bumped.flatten().map_or_else(|| self.allocate_slowly(header, size, space, roots), Ok)
+        unsafe { self.bump(shape, aux, space) }
+            .or_else(|(header, size)| self.allocate_slowly(header, size, space, roots))
     }
 
     /// As [`allocate`](Self::allocate), but never collects, and so fails whenever the young
@@ -100,14 +97,12 @@ impl Heap {
     #[inline]
     pub unsafe fn try_allocate(&self, shape: Address, aux: u32, space: Space) -> Option<Address> {
         // SAFETY: the caller's contract.
-        let size = unsafe { layout_in(shape) }.size(aux);
-        let header = Header::new(self.compress(shape), aux);
-        // SAFETY: the size is the shape's.
-        let bumped = (space == Space::Young).then(|| unsafe { self.fast.bump(header, size) });
-        bumped.flatten().or_else(|| {
-            let object = self.collector.borrow_mut().try_allocate(&self.fast, size, space)?;
-            Some(self.initialize(object, header))
-        })
+        let (header, size) = match unsafe { self.bump(shape, aux, space) } {
+            Ok(object) => return Some(object),
+            Err(request) => request,
+        };
+        let object = self.collector.borrow_mut().try_allocate(&self.fast, size, space)?;
+        Some(self.initialize(object, header))
     }
 
     /// Tells the heap that `object`, just returned by [`allocate`](Self::allocate) in any space, came
@@ -144,6 +139,25 @@ impl Heap {
     /// Takes the old buffer away. No object in it is being filled without the barrier.
     pub fn close_old_buffer(&self) {
         self.collector.borrow_mut().close_old_buffer(&self.fast);
+    }
+
+    /// Allocates in the young buffer, or else gives the header and size for a slow path.
+    ///
+    /// # Safety
+    /// As for [`try_allocate`](Self::try_allocate).
+    #[inline(always)]
+    unsafe fn bump(
+        &self,
+        shape: Address,
+        aux: u32,
+        space: Space,
+    ) -> Result<Address, (Header, usize)> {
+        // SAFETY: the caller's contract.
+        let size = unsafe { layout_in(shape) }.size(aux);
+        let header = Header::new(self.compress(shape), aux);
+        // SAFETY: the size is the shape's.
+        let bumped = (space == Space::Young).then(|| unsafe { self.fast.bump(header, size) });
+        bumped.flatten().ok_or((header, size))
     }
 
     #[inline(never)]
