@@ -20,6 +20,7 @@ function note(value, depth = 2) {
   } else if (typeof value === 'string') {
     mix(value.length);
     for (let index = 0; index < value.length && index < 12; index++) mix(value.charCodeAt(index));
+    if (value.length > 12) mix(value.charCodeAt(value.length - 1));
   } else if (value instanceof Error) {
     note(value.name, 0);
   } else if (typeof value !== 'object' || value === null) {
@@ -28,6 +29,7 @@ function note(value, depth = 2) {
     // An array in a typed array's place grows to any index that is stored to.
     mix(value.length);
     for (let index = 0; index < value.length && index < 16; index++) note(value[index], depth - 1);
+    if (value.length > 16) note(value[value.length - 1], depth - 1);
   } else if (depth > 0) {
     note(value.x, depth - 1);
     note(value.y, depth - 1);
