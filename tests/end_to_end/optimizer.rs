@@ -205,18 +205,22 @@ for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));
     }
 
     fn pretenured_objects_keep_their_young_parts(caroni) {
+        // The clock sizes the nursery, and so decides when each site gets its advice. Once all have it,
+        // a turn adds only the tag to the young generation: 24 bytes, and 48 more if the ropes were young.
         let source = "
 function make(tag) { return { list: [tag, 1], text: 'a text that is long enough: ' + tag + '.' }; }
 optimize(make, 'x');
+const young = () => require('node:v8').getHeapSpaceStatistics().find((it) => it.space_name === 'new_space').space_used_size;
 const kept = [];
-for (let turn = 0; turn < 400000; turn++) kept[turn % 150000] = make(String(turn));
-console.log(kept.every(({ list, text }, at) => list[0] % 150000 === at && text.slice(28, -1) === list[0]));";
-        run(caroni, &["--gc-log=log", "--max-semi-space-size=1"], source).prints("true");
-        let entries = caroni.read("log");
-        let promoted = |line| serde_json::from_str::<Value>(line).unwrap()["promoted"].as_u64().unwrap();
-        let promoted: u64 = entries.lines().map(promoted).sum();
-        // Each turn makes over 130 bytes that survive, of which only the tag has to start young.
-        assert!(promoted < 400_000 * 70, "{promoted}");
+let turn = 0, leanRounds = 0;
+while (turn < 400000 || (leanRounds < 5 && turn < 4e6)) {
+  const before = young();
+  for (const end = turn + 1000; turn < end; turn++) kept[turn % 150000] = make(String(turn));
+  const perTurn = (young() - before) / 1000;
+  if (leanRounds < 5) leanRounds = perTurn > 0 && perTurn < 40 ? leanRounds + 1 : 0;
+}
+console.log(leanRounds, kept.every(({ list, text }, at) => list[0] % 150000 === at && text.slice(28, -1) === list[0]));";
+        run(caroni, &["--max-semi-space-size=1"], source).prints("5 true");
     }
 
     fn the_report_on_a_full_heap_passes_over_compiled_code(caroni) {
