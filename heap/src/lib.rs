@@ -33,7 +33,9 @@ pub use config::Config;
 pub use event::{Cause, EventKind, GcEvent, Phases, SpaceSize, Statistics};
 pub use handles::{HandleMark, HandleStack, Persistent, Persistents};
 pub use header::Header;
-pub use heap::{Charge, Collection, FastPaths, Heap, MAX_INLINE_SIZE, OutOfMemory, Space};
+pub use heap::{
+    Charge, Collection, FastPaths, Heap, MAX_INLINE_SIZE, OLD_BUFFER_SIZE, OutOfMemory, Space,
+};
 pub use inspect::{ObjectIndex, Tag};
 pub use layout::{Layout, SHAPE_SIZE, Tail};
 pub use policy::PRETENURE;

@@ -113,6 +113,21 @@ tests! {
         assert!(is_near("small", rounds * 24) && is_near("large", rounds * 72) && is_near("outside", 2_000_000));
     }
 
+    fn pretenured_and_young_objects_are_sampled_alike(caroni) {
+        caroni.write("app.js", "
+            function old() { return { x: 1, y: 2 }; }
+            function young() { return { a: 1, b: 2 }; }
+            const kept = new Array(100000).fill(null);
+            for (let turn = 0; turn < 2e6; turn++) { kept[turn % kept.length] = old(); globalThis.last = young(); }");
+        // Gaps of about one old buffer are where a sample would most often go to the wrong one.
+        let flags = ["--heap-prof", "--heap-prof-all", "--heap-prof-name=heap", "--heap-prof-interval=16384"];
+        caroni.tool(&[&flags[..], &["--max-semi-space-size=1", "app.js"]].concat()).succeeds();
+        for function in ["old", "young"] {
+            let bytes = bytes_under(caroni, function);
+            assert!((bytes / (2e6 * 24.0) - 1.0).abs() < 0.12, "{function}: {bytes}");
+        }
+    }
+
     fn every_way_of_ending_writes_both(caroni) {
         let make = "function make() { return new Array(9000).fill(0); }
             for (const end = Date.now() + 30; Date.now() < end;);";

@@ -10,9 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Collector;
 use crate::memory::{Kind, Offset, bytes, words};
 use crate::space::Buffer;
-use crate::{Address, FastPaths};
-
-const BUFFER_WORDS: u32 = words(8 << 10);
+use crate::{Address, FastPaths, OLD_BUFFER_SIZE};
 
 impl Collector {
     /// Opens a buffer in place of the last, unless it is time for a look at the schedule. It is for
@@ -23,7 +21,7 @@ impl Collector {
             return;
         }
         let memory = self.shared.old.memory();
-        let buffer = self.allocators[Kind::Movable].take_up_to(BUFFER_WORDS, group);
+        let buffer = self.allocators[Kind::Movable].take_up_to(words(OLD_BUFFER_SIZE), group);
         memory.poison(buffer.clone());
         self.debt += bytes(buffer.end - buffer.start);
         self.pretenuring.count_old(memory, site, (buffer.end - buffer.start) / group);

@@ -97,7 +97,7 @@ impl Collector {
             used: used[kind] - bytes(self.allocators[kind].unused()),
             committed: account.spaces[kind],
         });
-        movable.used -= fast.old_limit.get() - fast.old_top.get();
+        movable.used -= fast.old_room();
         let occupied = self.nursery.occupied(old, fast);
         let young = SpaceSize {
             used: bytes(occupied.end - occupied.start),

@@ -10,6 +10,8 @@ use crate::{Address, Header, Layout, Roots, SHAPE_SIZE};
 
 /// The largest object that the VM may allocate by bumping [`FastPaths::top`](crate::FastPaths::top).
 pub const MAX_INLINE_SIZE: usize = 4096;
+/// The most bytes that [the old buffer](Heap::renew_old_buffer) holds.
+pub const OLD_BUFFER_SIZE: usize = 8 << 10;
 
 /// An allocation did not fit under the limit, even after collecting everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

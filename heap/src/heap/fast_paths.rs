@@ -41,6 +41,12 @@ impl FastPaths {
         self.limit.get() - self.top.get()
     }
 
+    /// The bytes that are left in the old buffer.
+    #[inline]
+    pub fn old_room(&self) -> usize {
+        self.old_limit.get() - self.old_top.get()
+    }
+
     /// Leaves at most `room` bytes in the buffer, so that a profiler sees the allocation after them.
     #[inline]
     pub fn shorten(&self, room: usize) {

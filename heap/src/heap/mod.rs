@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-pub use allocate::{MAX_INLINE_SIZE, OutOfMemory, Space};
+pub use allocate::{MAX_INLINE_SIZE, OLD_BUFFER_SIZE, OutOfMemory, Space};
 pub use charge::Charge;
 pub use fast_paths::FastPaths;
 

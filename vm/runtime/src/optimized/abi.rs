@@ -171,8 +171,9 @@ pub unsafe extern "C" fn allocate(isolate: &Isolate) {
             }
         }
         isolate.heap.defer_barrier(objects.iter().map(|object| object.address()));
-        if let Some(cell) = first_cell.filter(|_| !isolate.probes.allocations.any()) {
-            isolate.heap.renew_old_buffer(objects.iter().map(|object| object.address()), cell);
+        if let Some(cell) = first_cell {
+            let group = objects.iter().map(|object| object.address());
+            cx.renew_unwatched(|| isolate.heap.renew_old_buffer(group, cell));
         }
         objects.iter().zip(operands).for_each(|(object, operand)| operand.set(object.word().0));
     }

@@ -1,12 +1,12 @@
 //! Watching allocations, at no cost to those that nobody asked to see.
 //!
-//! The young allocation buffer is cut short at the next byte that a probe wants. Whichever tier
-//! allocates that byte finds no room and calls the runtime, which knows the stack, so neither the
-//! interpreter nor compiled code has a line for this. Meanwhile there is no old buffer.
+//! The young and the old allocation buffer together hold no more than the bytes before the next one
+//! that a probe wants. Whichever tier allocates that byte finds no room and calls the runtime, which
+//! knows the stack, so neither the interpreter nor compiled code has a line for this.
 
 use std::cell::{Cell, RefCell};
 
-use caroni_heap::{Address, Tag};
+use caroni_heap::{Address, OLD_BUFFER_SIZE, Tag};
 
 use crate::*;
 
@@ -38,13 +38,13 @@ struct Watcher {
 pub(crate) struct Watchers {
     list: RefCell<Vec<Watcher>>,
     any: Cell<bool>,
-    /// Counts from the end of the buffer. An allocation that fits in it concerns no watcher.
+    /// Counts from the end of both buffers. An allocation that fits in one concerns no watcher.
     shortest_gap: Cell<usize>,
 }
 
 impl Watchers {
     #[inline(always)]
-    pub(crate) fn any(&self) -> bool {
+    fn any(&self) -> bool {
         self.any.get()
     }
 
@@ -74,28 +74,46 @@ impl Cx<'_> {
     }
 
     fn change_watchers(&self, change: impl FnOnce(&mut Vec<Watcher>)) {
-        self.heap().close_old_buffer();
-        self.open_buffer();
+        self.open_buffers();
         self.isolate.probes.allocations.change(change);
-        self.cut_buffer();
+        self.cut_buffers();
     }
 
-    /// Makes the gaps count from the next byte, and gives the buffer its true end.
+    /// Makes the gaps count from the next byte, and gives the young buffer its true end.
     #[inline]
-    fn open_buffer(&self) {
+    fn open_buffers(&self) {
         let fast = self.isolate.fast_paths();
-        self.isolate.probes.allocations.shortest_gap.update(|gap| gap.saturating_add(fast.room()));
+        let room = fast.room() + fast.old_room();
+        self.isolate.probes.allocations.shortest_gap.update(|gap| gap.saturating_add(room));
         fast.restore();
     }
 
-    /// The inverse of [`open_buffer`](Self::open_buffer). A scavenge that no allocation brought on
-    /// drops what is left of the buffer, and so brings the end of a gap nearer by that much.
+    /// The inverse of [`open_buffers`](Self::open_buffers). A pause that no allocation brought on
+    /// drops what is left of the buffers, and so brings the end of a gap nearer by that much.
     #[inline]
-    fn cut_buffer(&self) {
+    fn cut_buffers(&self) {
         let (fast, gap) =
             (self.isolate.fast_paths(), &self.isolate.probes.allocations.shortest_gap);
+        if gap.get() < fast.old_room() {
+            self.heap().close_old_buffer();
+        }
+        gap.update(|gap| gap - fast.old_room());
         fast.shorten(gap.get());
         gap.update(|gap| gap - fast.room());
+    }
+
+    /// Runs `renew`, which opens an old buffer, unless a probe wants a byte that it could hold.
+    #[inline]
+    pub(crate) fn renew_unwatched(&self, renew: impl FnOnce()) {
+        let watchers = &self.isolate.probes.allocations;
+        if !watchers.any() {
+            return renew();
+        }
+        self.open_buffers();
+        if watchers.shortest_gap.get() >= OLD_BUFFER_SIZE {
+            renew();
+        }
+        self.cut_buffers();
     }
 
     /// Counts an allocation against the open gaps.
@@ -131,19 +149,19 @@ impl Cx<'_> {
         if !self.isolate.probes.allocations.any() {
             return allocate();
         }
-        self.open_buffer();
+        self.open_buffers();
         let allocation = Allocation { bytes, is_external: false };
         let result = allocate().inspect(|&object| self.count(object, allocation));
-        self.cut_buffer();
+        self.cut_buffers();
         result
     }
 
     /// Tells the probes that `owner` has gained memory outside the heap.
     pub(crate) fn note_external_allocation(&self, owner: Local<'_, Foreign>, bytes: usize) {
         if self.isolate.probes.allocations.any() {
-            self.open_buffer();
+            self.open_buffers();
             self.count(owner.address(), Allocation { bytes, is_external: true });
-            self.cut_buffer();
+            self.cut_buffers();
         }
     }
 }
