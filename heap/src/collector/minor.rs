@@ -26,7 +26,8 @@ impl Collector {
         let typical = cause == Cause::AllocationFailure;
         // Survivors that stayed young would keep an overfull set so, and bring on another at once.
         let tenures = typical && (self.remembers_too_much() || self.young_sizer.should_tenure());
-        let promote = if tenures { Promote::All } else { Promote::Aged };
+        let promote =
+            if tenures || cause == Cause::MemoryReducer { Promote::All } else { Promote::Aged };
         let mut pause = self.begin_pause(mutator, cause);
         let report = self.evacuate_nursery(mutator, promote, &mut pause);
         if typical {

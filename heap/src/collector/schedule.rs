@@ -79,6 +79,9 @@ impl Collector {
                 if external { Cause::ExternalMemory } else { Cause::OldSpaceGrowth },
             );
         } else if self.reducer.is_due(Instant::now(), usage, self.old_committed()) {
+            // What is promoted during marking counts as live, even if only a dead old object holds it.
+            // A quiet program may not have scavenged since it dropped that, so the nursery goes first.
+            self.scavenge(mutator, Cause::MemoryReducer);
             self.start_marking(mutator, Cause::MemoryReducer);
         } else {
             self.recruit();

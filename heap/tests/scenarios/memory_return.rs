@@ -20,21 +20,39 @@ fn at_once_when_asked() {
     assert!(vm.heap.statistics().committed < 2 * MB);
 }
 
-#[test]
-fn by_itself_in_an_idle_event_loop() {
-    let vm = Vm::with(Config {
+fn vm_with_a_helper() -> Vm {
+    Vm::with(Config {
         helper_threads: Some(1),
         verify: false,
         max_old_space: 256 * MB,
         ..Vm::config()
-    });
-    let hoard = hoard(&vm);
-    vm.collect(Collection::Full);
-    vm.pop(hoard);
+    })
+}
+
+fn assert_idling_returns_all(vm: &Vm) {
     while let Some(deadline) = vm.heap.poll_deadline() {
         std::thread::sleep(deadline);
         vm.poll();
     }
     assert!(vm.take_events().iter().any(|event| event.cause == Cause::MemoryReducer));
     assert!(vm.heap.statistics().committed < 2 * MB);
+}
+
+#[test]
+fn by_itself_in_an_idle_event_loop() {
+    let vm = vm_with_a_helper();
+    let hoard = hoard(&vm);
+    vm.collect(Collection::Full);
+    vm.pop(hoard);
+    assert_idling_returns_all(&vm);
+}
+
+#[test]
+fn though_a_dead_old_object_holds_it_through_a_young_one() {
+    let vm = vm_with_a_helper();
+    let hoard = hoard(&vm);
+    vm.collect(Collection::Full);
+    let young = vm.cons(vm.get(hoard), vm.get(hoard));
+    vm.store(vm.pop(hoard), 0, young);
+    assert_idling_returns_all(&vm);
 }
