@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
-use caroni_heap::{FastPaths, Header};
+use caroni_heap::{CLEARED, FastPaths, Header};
 use caroni_runtime::{Abi, ElementType, ElementsKind, Kind, Shape, ShapeFlags, Word};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
@@ -68,6 +68,13 @@ pub(crate) trait Assembler<'f>: Shorthands<'f> {
     fn decompress(&mut self, offset: Value) -> Value {
         let base = self.address(self.abi().heap_base);
         self.indexed(base, offset)
+    }
+
+    /// Leaves unless the contents of a weak slot are a referent. A slot is empty in two ways: cleared by
+    /// the collector, or holding the hole, as the copy of a cleared one does.
+    fn guard_occupied(&mut self, contents: Value, exit: Block) {
+        const { assert!(Word::HOLE.bits() < CLEARED) };
+        self.guard_compare(IntCC::UnsignedGreaterThan, contents, CLEARED as i64, exit);
     }
 
     /// The 64-bit shape id or storage offset for an address.

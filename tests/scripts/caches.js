@@ -110,3 +110,19 @@ function warm(run) {
   top.late = 1;
   same(warm(read), 1);
 }
+
+{
+  // The shape that a store leads to dies, and then the site copies that entry to make room for another.
+  function Spacious() {}
+  function mark(object) { object.marked = true; }
+  function markSome() { for (let turn = 0; turn < 30; turn++) mark(new Spacious()); }
+  // This keeps room for a property inside the object.
+  warm(() => { new Spacious().other = 1; });
+  markSome();
+  gc();
+  const other = { marked: false };
+  for (let turn = 0; turn < 5000; turn++) mark(other);
+  const late = new Spacious();
+  mark(late);
+  same(Object.entries(late), [['marked', true]]);
+}

@@ -4,7 +4,7 @@
 //! it holds no shape, and goes on working when an entry is refilled with the same handler.
 
 use caroni_bytecode::{CacheSlot, ConstantIndex, Register};
-use caroni_heap::{CLEARED, Header};
+use caroni_heap::Header;
 use caroni_runtime::*;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
@@ -274,7 +274,7 @@ impl<'a> Emitter<'a, '_> {
     fn take_next_shape(&mut self, entry: Value, object: Value, exit: Block) {
         self.check_validity(entry, exit);
         let shape = self.load(I64, entry, CacheArray::WEAK_OFFSET);
-        self.guard_compare(IntCC::NotEqual, shape, CLEARED as i64, exit);
+        self.guard_occupied(shape, exit);
         let (old, join) = (self.cold_block(), self.block());
         let is_old = self.is_old(object);
         self.exit_if(is_old, old);

@@ -1,6 +1,6 @@
 //! Named properties of any receiver, through the isolate's megamorphic cache.
 
-use caroni_heap::{CLEARED, Header};
+use caroni_heap::Header;
 use caroni_runtime::optimized::abi;
 use caroni_runtime::{
     Access, CacheArray, CacheDirection, Handler, HasTail, PropertyArray, PropertyTable,
@@ -141,7 +141,7 @@ impl Lowering<'_, '_> {
         self.guard_compare(IntCC::NotEqual, hit.access, Access::InObject as i64, write);
         self.guard_compare(IntCC::Equal, hit.access, Access::AddInObject as i64, miss);
         let shape = self.guard_valid(hit, miss);
-        self.guard_compare(IntCC::NotEqual, shape, CLEARED as i64, miss);
+        self.guard_occupied(shape, miss);
         let (low, id) = (self.load(I32, object, 0), self.compress(shape));
         let (kept, id) =
             (self.and(low, (!Header::SHAPE_ID_MASK).into()), self.ins().ireduce(I32, id));
