@@ -28,7 +28,7 @@ fn fault(source: &str) -> Option<String> {
 
 #[test]
 fn scratch_space_is_charged() {
-    let faults: Vec<_> = (programs("growth.js").iter())
+    let faults: Vec<_> = (programs(include_str!("growth.js")).iter())
         .filter_map(|(name, source)| Some(format!("{name}: {:.300}", fault(source)?)))
         .collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));

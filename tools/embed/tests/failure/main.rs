@@ -1,10 +1,17 @@
 //! Fails the n-th allocation of each program, for every n.
+//!
+//! This binary must hold one test only. Heaps free their tables through an epoch that the whole
+//! process shares: another thread could hold it back, which looks like a leak, or leave garbage
+//! for this one to free, which hides a leak.
+
+#[path = "../common/mod.rs"]
+mod common;
 
 use std::panic::catch_unwind;
 
 use caroni::{Error, Isolate, Result, internal};
 
-use crate::{builder, programs};
+use common::{builder, programs};
 
 fn fail_after(isolate: &mut Isolate, count: Option<usize>) {
     internal::enter(isolate, |cx| cx.heap().fail_after(count));
@@ -42,35 +49,38 @@ fn survives(source: &str, count: usize, expected: &str) -> bool {
     first.is_ok()
 }
 
-/// Runs `body`, and gives the bytes that it took from the system's allocator and did not give back.
+/// Frees all that waits for the epoch, and leaves its queue in the same state every time.
 ///
-/// A heap's last tables are freed only when the epoch has moved on, and then perhaps by another
-/// test's thread. A true leak is there every time.
-fn leaked_by(mut body: impl FnMut()) -> i64 {
-    let settle = || (0..8).for_each(|_| crossbeam_epoch::pin().flush());
-    let mut once = || {
-        settle();
-        allocation_counter::measure(|| (body(), settle()).1).bytes_current
-    };
-    (0..20).map(|_| once()).find(|&bytes| bytes <= 0).unwrap_or_else(once)
+/// A flush with something deferred adds a node to the queue, and every 128th pin takes up to eight
+/// away. Those nodes are then garbage themselves, which the second round frees.
+fn settle_epoch() {
+    for _ in 0..2 {
+        crossbeam_epoch::pin().defer(|| ());
+        crossbeam_epoch::pin().flush();
+        (0..128 * 8).for_each(|_| drop(crossbeam_epoch::pin()));
+    }
+}
+
+/// Runs `body`, and gives the bytes that it took from the system's allocator and did not give back.
+fn leaked_by(body: impl FnOnce()) -> i64 {
+    settle_epoch();
+    allocation_counter::measure(|| (body(), settle_epoch()).1).bytes_current
 }
 
 /// The number of allocations that were failed.
 fn fail_each_allocation(source: &str) -> Result<usize, String> {
     let expected = run(&mut isolate(), source).map_err(|error| error.to_string())?;
     for count in 0.. {
-        let mut outcome = Ok(false);
-        let leaked = leaked_by(|| {
-            outcome = outcome
-                .and_then(|_| catch_unwind(|| survives(source, count, &expected)).map_err(drop));
-        });
+        let mut outcome = None;
+        let leaked =
+            leaked_by(|| outcome = catch_unwind(|| survives(source, count, &expected)).ok());
         match outcome {
-            Err(()) => return Err(format!("a panic with {count} allocations")),
-            _ if leaked > 0 => {
+            None => return Err(format!("a panic with {count} allocations")),
+            _ if leaked != 0 => {
                 return Err(format!("{leaked} bytes leaked with {count} allocations"));
             }
-            Ok(true) => return Ok(count),
-            Ok(false) => {}
+            Some(true) => return Ok(count),
+            Some(false) => {}
         }
     }
     unreachable!("the program ends")
@@ -79,8 +89,8 @@ fn fail_each_allocation(source: &str) -> Result<usize, String> {
 #[test]
 fn any_allocation_can_fail() {
     let (mut total, mut faults) = (0, Vec::new());
-    for (name, source) in programs("built_ins.js") {
-        match fail_each_allocation(&source) {
+    for (name, source) in programs(include_str!("built_ins.js")) {
+        match fail_each_allocation(source) {
             Ok(count) if count > 0 => total += count,
             other => faults.push(format!("{name}: {other:?}")),
         }
