@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use crate::browser::Browser;
 use crate::harness::{Caroni, Outcome, tests};
 use crate::outside;
+use crate::sampling::{sampled, until_sampled};
 
 const MARKUP: &str = "</text><script>throw 1</script>&\"";
 
-/// Keeps 2 MB, after 8 MB that it does not keep.
+/// Keeps 2 MB, after 8 MB that it does not keep. Its first argument is how long it spins.
 const PROGRAM: &str = "function waste() { for (let i = 0; i < 100; i++) new Array(10000).fill(i); }
     function keep() { return Array.from({ length: 25 }, () => new Array(10000).fill(0)); }
-    function spin() { for (const end = Date.now() + 200; Date.now() < end; ) for (let i = 0; i < 1e4; i++); }
+    function spin() { for (const end = Date.now() + (+process.argv[2] || 0); Date.now() < end; ) for (let i = 0; i < 1e4; i++); }
     class Cache { entries = keep(); }
     waste(); spin(); globalThis.cache = new Cache();";
 
@@ -49,6 +50,15 @@ fn folded(caroni: &Caroni, arguments: &[&str]) -> String {
 fn amount(folded: &str, frames: &str) -> u64 {
     let lines = folded.lines().filter(|line| line.contains(frames));
     lines.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum()
+}
+
+/// `draw` folds a CPU profile of [`PROGRAM`], which spins for the time given, into `stacks`.
+fn until_spin_is_drawn(caroni: &Caroni, draw: impl Fn(&str) -> Outcome) -> Outcome {
+    until_sampled(|ms| {
+        let outcome = sampled(draw(&ms.to_string()))?;
+        let stacks = caroni.read("stacks");
+        if amount(&stacks, ";spin (app.js:3)") > 0 { Ok(outcome) } else { Err(stacks) }
+    })
 }
 
 tests! {
@@ -104,30 +114,27 @@ tests! {
     fn runs_a_script_for_each_view(caroni) {
         caroni.write("app.js", PROGRAM);
         let view = |name| folded(caroni, &["--view", name, "app.js"]);
-        let cpu = view("cpu");
-        assert!(amount(&cpu, ";spin (app.js:3)") > 0, "{cpu}");
+        until_spin_is_drawn(caroni, |ms| caroni.tool(&["flame", "--folded=stacks", "--view=cpu", "app.js", ms])).succeeds();
         let (allocated, live, retained) = (view("allocated"), view("live"), view("retained"));
         assert!((7_000_000..9_000_000).contains(&amount(&allocated, ";waste (")), "{allocated}");
         assert_eq!(amount(&live, ";waste ("), 0, "{live}");
         assert!((1_400_000..2_400_000).contains(&amount(&live, ";keep (")), "{live}");
         assert!((2_000_000..2_100_000).contains(&amount(&retained, "cache: Cache;entries: Array")), "{retained}");
 
-        caroni.write("fails.js", format!("{PROGRAM} throw new Error('late')"));
-        let outcome = caroni.tool(&["flame", "fails.js"]).fails(0, &["late", "the program failed"]);
-        assert!(outcome.stdout.contains("spin"));
+        caroni.write("app.js", format!("{PROGRAM} throw new Error('late')"));
+        let outcome = until_spin_is_drawn(caroni, |ms| caroni.tool(&["flame", "--folded=stacks", "--rows=99", "app.js", ms]));
+        assert!(outcome.fails(0, &["late", "the program failed"]).stdout.contains("spin"));
     }
 
     fn reads_the_files_of_node(caroni) {
         let Some(node) = outside::program("node") else { return };
-        caroni.write("app.js", format!("{PROGRAM} if (process.argv[2]) require('v8').writeHeapSnapshot('a.heapsnapshot')"));
-        let runs: [&[&str]; 2] = [
-            &["--cpu-prof", "--cpu-prof-name=a.cpuprofile", "--heap-prof", "--heap-prof-interval=4096", "--heap-prof-name=a.heapprofile", "app.js"],
-            &["--track-heap-objects", "app.js", "snapshot"],
-        ];
-        for arguments in runs {
-            Outcome::from(Command::new(&node).args(arguments).current_dir(caroni.path("")).output().unwrap()).succeeds();
-        }
-        assert!(amount(&folded(caroni, &["a.cpuprofile"]), ";spin (app.js:3)") > 0);
+        caroni.write("app.js", format!("{PROGRAM} if (process.argv[2] === 'snapshot') require('v8').writeHeapSnapshot('a.heapsnapshot')"));
+        let run = |arguments: &[&str]| Outcome::from(Command::new(&node).args(arguments).current_dir(caroni.path("")).output().unwrap()).succeeds();
+        run(&["--track-heap-objects", "app.js", "snapshot"]);
+        until_spin_is_drawn(caroni, |ms| {
+            run(&["--cpu-prof", "--cpu-prof-name=a.cpuprofile", "--heap-prof", "--heap-prof-interval=4096", "--heap-prof-name=a.heapprofile", "app.js", ms]);
+            caroni.tool(&["flame", "--folded=stacks", "a.cpuprofile"])
+        }).succeeds();
         let kept = [
             amount(&folded(caroni, &["a.heapprofile"]), ";keep (app.js:2)"),
             amount(&folded(caroni, &["--view=live", "a.heapsnapshot"]), ";keep (app.js:2)"),

@@ -24,6 +24,7 @@ mod object_model;
 mod optimizer;
 mod outside;
 mod profiles;
+mod sampling;
 mod signals;
 mod snapshot;
 mod snapshot_options;

@@ -1,6 +1,7 @@
 //! The examples of the manual print what their pages say.
 
 use crate::harness::{Caroni, tests};
+use crate::sampling::{sampled, spin, until_sampled};
 
 /// The contents of each fenced block, with its language.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -77,10 +78,11 @@ fn make_inputs(caroni: &Caroni) -> String {
     let snapshots = ["app", "Heap.20260101", "1", "2", "3"].map(|it| format!("{it}.heapsnapshot"));
     let snapshots = snapshots.iter().map(String::as_str).chain(["app.heapsnapshot.gz"]);
     caroni.run(&["app.js"].into_iter().chain(snapshots).collect::<Vec<_>>()).succeeds();
-    for name in ["old", "new"] {
-        caroni
-            .run(&["--cpu-prof", &format!("--cpu-prof-name={name}.cpuprofile"), "app.js"])
-            .succeeds();
+    for name in ["old.cpuprofile", "new.cpuprofile"] {
+        until_sampled(|ms| {
+            caroni.run(&["--cpu-prof", "--cpu-prof-name", name, "-e", &spin(ms)]).succeeds();
+            sampled(caroni.tool(&["flame", name]))
+        });
     }
     let top = caroni.tool(&["heap", "top", "--json", "app.heapsnapshot"]).succeeds();
     format!("@{}", serde_json::from_str::<serde_json::Value>(&top).unwrap()["objects"][0]["id"])
@@ -98,14 +100,14 @@ tests! {
             assert_eq!(commands.len(), count, "{commands:?}");
             for command in commands {
                 let command = command.replace("@1234", &id);
-                caroni.tool(&command.split_whitespace().collect::<Vec<_>>()).exits(0);
+                until_sampled(|_| sampled(caroni.tool(&command.split_whitespace().collect::<Vec<_>>())));
             }
         }
     }
 
     fn subcommands_pass_flags_on(caroni) {
         caroni.write("app.js", format!("gc();{APP}"));
-        caroni.tool(&["flame", "--expose-gc", "--rows=1", "app.js"]).exits(0);
+        until_sampled(|_| sampled(caroni.tool(&["flame", "--expose-gc", "--rows=1", "app.js"])));
         caroni.write("large.js", "globalThis.large = new Array(4e6).fill(0);");
         let report = caroni.tool(&["tune", "--max-old-space-size=4", "large.js"]).exits(1).stdout;
         assert!(report.contains("out of memory in the first run"), "{report}");

@@ -5,6 +5,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::harness::{Caroni, Outcome, tests};
+use crate::sampling::until_sampled;
 
 /// Defines `optimize(f, ...arguments)`, which warms a function up first, and `isOptimized(f)`.
 const STEERING: &str = "\
@@ -167,18 +168,23 @@ for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));
             function outer(x) { return make(spin(x)); }
             for (let turn = 0; turn < 20; turn++) outer(1);
             optimize(outer, 1);
-            const end = Date.now() + 300;
+            const end = Date.now() + MS;
             for (let turn = 0; turn < 20000 || Date.now() < end; turn++) globalThis.kept = [outer(turn), globalThis.kept];
             console.log(isOptimized(outer));";
         let flags = ["--cpu-prof", "--cpu-prof-name=cpu.json", "--heap-prof", "--heap-prof-name=heap.json", "--heap-prof-interval=4096"];
-        run(caroni, &flags, source).prints("true");
         let name = |node: &Value| node["callFrame"]["functionName"].as_str().unwrap().to_owned();
-
-        let cpu = json(caroni, "cpu.json");
+        let hits = |cpu: &Value, wanted| {
+            let nodes = cpu["nodes"].as_array().unwrap().iter();
+            nodes.filter(|it| name(it) == wanted).map(|it| it["hitCount"].as_u64().unwrap_or(0)).sum::<u64>()
+        };
+        let cpu = until_sampled(|ms| {
+            run(caroni, &flags, &source.replace("MS", &ms.to_string())).prints("true");
+            let cpu = json(caroni, "cpu.json");
+            if hits(&cpu, "spin") + hits(&cpu, "outer") < 150 { Err(format!("too few samples in {cpu}")) } else { Ok(cpu) }
+        });
         let nodes = cpu["nodes"].as_array().unwrap();
         let is_child = |parent: &Value, child: &Value| parent["children"].as_array().is_some_and(|it| it.contains(&child["id"]));
-        let hits = |wanted| nodes.iter().filter(|it| name(it) == wanted).map(|it| it["hitCount"].as_u64().unwrap_or(0)).sum::<u64>();
-        assert!(hits("spin") > 4 * hits("outer"), "{cpu}");
+        assert!(hits(&cpu, "spin") > 4 * hits(&cpu, "outer"), "{cpu}");
         assert!(nodes.iter().filter(|it| name(it) == "spin").all(|spin| nodes.iter().any(|it| name(it) == "outer" && is_child(it, spin))));
 
         let (heap, mut bytes) = (json(caroni, "heap.json"), 0);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use crate::harness::{Caroni, Mode, tests};
+use crate::sampling::{spin, until_sampled};
 
 pub const BOTH: &[&str] = &[
     "--cpu-prof",
@@ -55,9 +56,17 @@ fn bytes_under(caroni: &Caroni, function: &str) -> f64 {
     sum(&serde_json::from_str::<Value>(&caroni.read("heap")).unwrap()["head"], function, false)
 }
 
-pub fn assert_both_written(caroni: &Caroni, allocating: &str) {
-    assert!(!cpu_stacks(caroni).is_empty());
-    assert!(bytes_under(caroni, allocating) > 50_000.0);
+/// `run` runs a program that starts with the statement it is given, with the flags in [`BOTH`].
+pub fn assert_both_written(caroni: &Caroni, allocating: &str, run: impl Fn(&str)) {
+    until_sampled(|ms| {
+        run(&spin(ms));
+        let stacks = cpu_stacks(caroni);
+        assert!(bytes_under(caroni, allocating) > 50_000.0);
+        for name in ["cpu", "heap"] {
+            std::fs::remove_file(caroni.path(name)).unwrap();
+        }
+        if stacks.is_empty() { Err("no samples".into()) } else { Ok(()) }
+    });
 }
 
 fn run(caroni: &Caroni, flags: &[&str], source: &str) -> crate::harness::Outcome {
@@ -67,7 +76,7 @@ fn run(caroni: &Caroni, flags: &[&str], source: &str) -> crate::harness::Outcome
 
 tests! {
     fn samples_reach_loops_built_ins_the_collector_and_sleep(caroni) {
-        run(caroni, &[&BOTH[..3], &["--expose-gc"]].concat(), "function spin() {
+        let source = "function spin() {
                 let x = 0;
                 for (let i = 0; i < 2e4; i++)
                     x = (x * 31 + i * i + (x >> 3) * (i >> 2) + (x ^ i) % 7) % 1021;
@@ -75,18 +84,21 @@ tests! {
             }
             function visit() { [0].forEach(spin); }
             function search(text) { return text.indexOf('ab'); }
-            function repeat(work, argument) { for (const end = Date.now() + 100; Date.now() < end;) work(argument); }
+            function repeat(work, argument) { for (const end = Date.now() + MS; Date.now() < end;) work(argument); }
             repeat(visit); repeat(search, 'a'.repeat(1e5)); repeat(() => gc());
-            let naps = 0; setInterval(function () { if (++naps === 4) clearInterval(this); }, 50);").succeeds();
-        let stacks = cpu_stacks(caroni);
-        let find = |end: &str| {
-            let found = stacks.iter().find(|(stack, _)| stack.ends_with(end));
-            found.unwrap_or_else(|| panic!("no {end} in {:#?}", stacks.keys())).1
-        };
-        for end in [";repeat;search;indexOf", "(root);(garbage collector)", "(root);(idle)"] {
-            find(end);
-        }
-        let spin = find(";repeat;visit;forEach;spin");
+            let naps = 0; setInterval(function () { if (++naps === 4) clearInterval(this); }, MS / 2);";
+        let spin = until_sampled(|ms| {
+            run(caroni, &[&BOTH[..3], &["--expose-gc"]].concat(), &source.replace("MS", &ms.to_string())).succeeds();
+            let stacks = cpu_stacks(caroni);
+            let find = |end: &str, least: u64| {
+                let found = stacks.iter().find(|(stack, node)| stack.ends_with(end) && node["hitCount"].as_u64() >= Some(least));
+                found.map(|(_, node)| node.clone()).ok_or_else(|| format!("too little of {end} in {:#?}", stacks.keys()))
+            };
+            for end in [";repeat;search;indexOf", "(root);(garbage collector)", "(root);(idle)"] {
+                find(end, 1)?;
+            }
+            find(";repeat;visit;forEach;spin", 200)
+        });
         assert!(spin["callFrame"]["url"].as_str().unwrap().ends_with("/a%20b.js"));
         assert_eq!(spin["callFrame"]["lineNumber"], 0);
         // The loop makes no call, so only the place at which the signal struck tells its lines apart.
@@ -129,8 +141,7 @@ tests! {
     }
 
     fn every_way_of_ending_writes_both(caroni) {
-        let make = "function make() { return new Array(9000).fill(0); }
-            for (const end = Date.now() + 30; Date.now() < end;);";
+        let make = "function make() { return new Array(9000).fill(0); }";
         for (status, ending) in [
             (0, "const kept = make(); process.chdir('/'); // No line break"),
             (3, "(function () { const held = make(); process.exit(3); return held; })();"),
@@ -138,9 +149,9 @@ tests! {
             (1, "globalThis.kept = make(); Promise.reject(new Error());"),
             (5, "(function () { for (const held = []; ;) held.push(make()); })();"),
         ] {
-            run(caroni, &[BOTH, &["--max-old-space-size=4"]].concat(), &format!("{make} {ending}")).exits(status);
-            assert_both_written(caroni, "make");
-            ["cpu", "heap"].into_iter().for_each(|name| std::fs::remove_file(caroni.path(name)).unwrap());
+            assert_both_written(caroni, "make", |spin| {
+                run(caroni, &[BOTH, &["--max-old-space-size=4"]].concat(), &format!("{spin} {make} {ending}")).exits(status);
+            });
         }
     }
 

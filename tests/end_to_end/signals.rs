@@ -29,9 +29,14 @@ fn signal(caroni: &Caroni, flags: &[&str], source: &str, signals: &[Signal]) -> 
     child.wait().unwrap()
 }
 
-/// Gives both samplers something to see.
-const KEEP: &str = "function keep() { globalThis.kept = new Array(9000).fill(0); } keep();
-    for (const end = process.cpuUsage().user + 3e4; process.cpuUsage().user < end; );";
+/// The last of `signals` ends `source`, and both profiles are written first.
+fn assert_profiled_to_the_end(caroni: &Caroni, source: &str, signals: &[Signal]) {
+    let keep = "function keep() { globalThis.kept = new Array(9000).fill(0); } keep();";
+    assert_both_written(caroni, "keep", |spin| {
+        let status = signal(caroni, BOTH, &format!("{spin} {keep} {source}"), signals);
+        assert_eq!(status.signal(), signals.last().map(|&last| last as i32));
+    });
+}
 
 tests! {
     fn the_samplers_signal_cannot_be_listened_for(caroni) {
@@ -39,22 +44,16 @@ tests! {
     }
 
     fn ctrl_c_writes_the_profiles_of_a_busy_loop(caroni) {
-        let status = signal(caroni, BOTH, &format!("{KEEP} console.log(); for (;;);"), &[SIGINT]);
-        assert_eq!(status.signal(), Some(2));
-        assert_both_written(caroni, "keep");
+        assert_profiled_to_the_end(caroni, "console.log(); for (;;);", &[SIGINT]);
     }
 
     fn termination_writes_the_profiles_of_a_sleeping_loop(caroni) {
-        let status = signal(caroni, BOTH, &format!("{KEEP} setTimeout(console.log); setTimeout(keep, 1e6);"), &[SIGTERM]);
-        assert_eq!(status.signal(), Some(15));
-        assert_both_written(caroni, "keep");
+        assert_profiled_to_the_end(caroni, "setTimeout(console.log); setTimeout(keep, 1e6);", &[SIGTERM]);
     }
 
     fn a_listener_decides_for_as_long_as_it_listens(caroni) {
-        let source = format!("{KEEP} process.once('SIGINT', () => setImmediate(console.log));
-            setTimeout(keep, 1e6); console.log();");
-        assert_eq!(signal(caroni, BOTH, &source, &[SIGINT, SIGINT]).signal(), Some(2));
-        assert_both_written(caroni, "keep");
+        let source = "process.once('SIGINT', () => setImmediate(console.log)); setTimeout(keep, 1e6); console.log();";
+        assert_profiled_to_the_end(caroni, source, &[SIGINT, SIGINT]);
     }
 
     fn a_second_ctrl_c_ends_a_program_that_is_blocked(caroni) {

@@ -4,17 +4,18 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use crate::harness::{Caroni, tests};
+use crate::sampling::until_sampled;
 
 const ORIGINAL: &str = "// Checks numbers.
 function checkPositive(number: number) {
-  for (const end = Date.now() + 50; Date.now() < end; ) globalThis.kept = [number];
+  for (const end = Date.now() + (+process.argv[2] || 0); Date.now() < end; ) globalThis.kept = [number];
   if (number < 0) throw new RangeError('negative');
 }
 checkPositive(-1);
 ";
 
-const GENERATED: &str = "function c(n){for(const e=Date.now()+50;Date.now()<e;)globalThis.kept=[n];\
-                         if(n<0)throw new RangeError('negative')}c(-1)";
+const GENERATED: &str = "function c(n){for(const e=Date.now()+(+process.argv[2]||0);Date.now()<e;)\
+                         globalThis.kept=[n];if(n<0)throw new RangeError('negative')}c(-1)";
 
 /// Where a piece of the generated text came from, and whether it is the function's name.
 const ORIGINS: [(&str, [i64; 2], bool); 7] = [
@@ -91,11 +92,13 @@ tests! {
     fn profiles_show_the_original(caroni) {
         caroni.write("out/main.map", map().to_string());
         build(caroni, "out/main.js", "main.map");
-        let flags = ["--enable-source-maps", "--cpu-prof", "--cpu-prof-name=cpu", "out/main.js"];
-        caroni.run(&flags).exits(1);
-        let profile: Value = serde_json::from_str(&caroni.read("cpu")).unwrap();
-        let nodes = profile["nodes"].as_array().unwrap();
-        let node = nodes.iter().find(|node| node["callFrame"]["functionName"] == "checkPositive").unwrap();
+        let node = until_sampled(|ms| {
+            caroni.run(&["--enable-source-maps", "--cpu-prof", "--cpu-prof-name=cpu", "out/main.js", &ms.to_string()]).exits(1);
+            let profile: Value = serde_json::from_str(&caroni.read("cpu")).unwrap();
+            let mut nodes = profile["nodes"].as_array().unwrap().iter();
+            let node = nodes.find(|node| node["callFrame"]["functionName"] == "checkPositive");
+            node.cloned().ok_or_else(|| format!("no checkPositive in {profile}"))
+        });
         assert!(node["callFrame"]["url"].as_str().unwrap().ends_with("/src/check.ts"));
         assert_eq!(node["callFrame"]["lineNumber"], 1);
         assert!(node["positionTicks"].as_array().into_iter().flatten().all(|ticks| ticks["line"] != 1));

@@ -12,34 +12,35 @@ fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
-fn spin(isolate: &mut Isolate, name: &str) {
-    let source = format!(
-        "(function {name}() {{ for (const end = Date.now() + 100; Date.now() < end;); }})()"
-    );
-    isolate.evaluate::<()>("spin.js", &source).unwrap();
+/// Profiles a function called `name` on another thread. A busy machine can keep the sampler's thread
+/// from running, so the function spins for longer each time, until the profile has it.
+fn profile_elsewhere(isolate: &mut Isolate, name: &str) -> String {
+    let interval = Duration::from_micros(200);
+    let mut profiles = [50, 200, 800, 3200, 12_800].into_iter().map(|ms| {
+        isolate.start_cpu_profile(interval).unwrap();
+        assert!(matches!(isolate.start_cpu_profile(interval), Err(caroni::Error::Busy(_))));
+        let source = format!(
+            "(function {name}() {{ for (const end = Date.now() + {ms}; Date.now() < end;); }})()"
+        );
+        let spin = || isolate.evaluate::<()>("spin.js", &source).unwrap();
+        thread::scope(|threads| threads.spawn(spin).join().unwrap());
+        text(|file| isolate.stop_cpu_profile().unwrap().write(file))
+    });
+    profiles.find(|profile| profile.contains(&format!(r#""{name}""#))).expect("it is sampled")
 }
 
 #[test]
 fn each_isolate_has_its_own_cpu_profile_on_whichever_thread() {
-    let interval = Duration::from_micros(200);
     let running = ["first", "second"].map(|name| {
         let mut isolate = Isolate::builder().build().unwrap();
         assert!(isolate.stop_cpu_profile().is_none());
-        isolate.start_cpu_profile(interval).unwrap();
-        assert!(matches!(isolate.start_cpu_profile(interval), Err(caroni::Error::Busy(_))));
-        thread::spawn(move || {
-            spin(&mut isolate, name);
-            isolate
-        })
+        thread::spawn(move || (profile_elsewhere(&mut isolate, name), isolate))
     });
-    let mut isolates = running.map(|thread| thread.join().unwrap());
-    let profile = text(|file| isolates[0].stop_cpu_profile().unwrap().write(file));
-    assert!(profile.contains(r#""first""#) && !profile.contains(r#""second""#), "{profile}");
+    let [(profile, mut isolate), _] = running.map(|thread| thread.join().unwrap());
+    assert!(!profile.contains(r#""second""#), "{profile}");
 
-    isolates[0].start_cpu_profile(interval).unwrap();
-    spin(&mut isolates[0], "again");
-    let profile = text(|file| isolates[0].stop_cpu_profile().unwrap().write(file));
-    assert!(profile.contains(r#""again""#) && !profile.contains(r#""first""#), "{profile}");
+    let profile = profile_elsewhere(&mut isolate, "again");
+    assert!(!profile.contains(r#""first""#), "{profile}");
 }
 
 #[test]
