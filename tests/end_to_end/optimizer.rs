@@ -29,9 +29,11 @@ function main(isLate) {
   if (!isLate) return addTwo(10, 10);
   return addTwo('hello', 'world');
 }
-for (const isLate of [false, true]) do main(isLate); while (!isOptimized(main));";
+// If the loop were optimized first and inlined `main`, that would never get code of its own.
+const call = new Proxy(main, {});
+for (const isLate of [false, true]) do call(isLate); while (!isOptimized(main));";
         let trace = run(caroni, &["--trace-opt", "--trace-deopt"], source).succeeds();
-        let events: Vec<_> = trace.lines().filter(|line| line.contains(" main at ") && !line.starts_with("[optimizing") && !line.contains(", inlined in <anonymous>: ")).collect();
+        let events: Vec<_> = trace.lines().filter(|line| line.contains(" main at ") && !line.starts_with("[optimizing")).collect();
         assert!(matches!(events[..], [first, _, last] if [first, last].iter().all(|it| it.starts_with("[optimized main"))), "{trace}");
         assert!(events[1].starts_with("[deoptimizing main at ") && events[1].ends_with("app.js:4:10: call never ran before]"), "{trace}");
     }
