@@ -1,6 +1,6 @@
 //! A program under `--inspect`, and a client of the protocol.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStderr, ChildStdout, Stdio};
 use std::time::Duration;
@@ -103,8 +103,13 @@ impl Client {
 
     pub fn receive(&mut self) -> Value {
         loop {
-            if let tungstenite::Message::Text(text) = self.socket.read().unwrap() {
-                return serde_json::from_str(&text).unwrap();
+            match self.socket.read() {
+                Ok(tungstenite::Message::Text(text)) => {
+                    return serde_json::from_str(&text).unwrap();
+                }
+                // A read with a time-out ends so if the process is stopped and continued.
+                Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
+                other => drop(other.unwrap()),
             }
         }
     }
