@@ -122,7 +122,7 @@ tests! {
         assert!((2_000_000..2_100_000).contains(&amount(&retained, "cache: Cache;entries: Array")), "{retained}");
 
         caroni.write("app.js", format!("{PROGRAM} throw new Error('late')"));
-        let outcome = until_spin_is_drawn(caroni, |ms| caroni.tool(&["flame", "--folded=stacks", "--rows=99", "app.js", ms]));
+        let outcome = until_spin_is_drawn(caroni, |ms| caroni.tool(&["flame", "--folded=stacks", "app.js", ms]));
         assert!(outcome.fails(0, &["late", "the program failed"]).stdout.contains("spin"));
     }
 

@@ -8,11 +8,14 @@ use crate::harness::Outcome;
 /// A busy machine can keep the sampler's thread from running, so no fixed time is always enough.
 #[track_caller]
 pub fn until_sampled<T>(mut attempt: impl FnMut(u32) -> Result<T, String>) -> T {
-    let found = [50, 200, 800, 3200].into_iter().find_map(|ms| attempt(ms).ok());
-    match found.map_or_else(|| attempt(12_800), Ok) {
-        Ok(found) => found,
-        Err(missing) => panic!("{missing}"),
+    let mut missing = String::new();
+    for ms in [50, 200, 800, 3200, 12_800] {
+        match attempt(ms) {
+            Ok(found) => return found,
+            Err(what) => missing = what,
+        }
     }
+    panic!("{missing}")
 }
 
 /// The outcome of a subcommand, which must exit with 0 unless it found no samples.
